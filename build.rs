@@ -1,0 +1,15 @@
+//! Chooses the network to build in: ours, or the file that `SPIELMANN_EVALFILE` names.
+
+use std::env;
+use std::path::PathBuf;
+
+fn main() {
+    println!("cargo::rerun-if-env-changed=SPIELMANN_EVALFILE");
+    let chosen = env::var_os("SPIELMANN_EVALFILE").filter(|path| !path.is_empty());
+    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let network = package.join(chosen.unwrap_or("src/nnue/embedded.nnue".into()));
+    if !std::fs::read(&network).is_ok_and(|bytes| bytes.starts_with(b"SPMNNUE\0")) {
+        println!("cargo::error={} is not a Spielmann network file", network.display());
+    }
+    println!("cargo::rustc-env=SPIELMANN_EMBEDDED_NETWORK={}", network.display());
+}

@@ -1,0 +1,13 @@
+//! Matches between engines, and their statistics.
+
+mod adjudication;
+mod referee;
+mod series;
+mod statistics;
+mod time_control;
+
+pub use adjudication::{Adjudicator, Rules, Verdict};
+pub use referee::{Conditions, Entrant};
+pub use series::{Match, Openings, Standings};
+pub use statistics::{Sprt, Tally};
+pub use time_control::{Clocks, TimeControl};

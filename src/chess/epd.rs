@@ -1,0 +1,130 @@
+//! Extended Position Description: a position followed by operations such as `bm Nf3;`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{FenError, Position};
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EpdError {
+    #[error(transparent)]
+    Position(#[from] FenError),
+    #[error("a quoted string is not closed")]
+    OpenString,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Operation {
+    pub opcode: String,
+    pub operands: Vec<String>,
+}
+
+/// One line of an EPD file. A plain FEN is one too.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Epd {
+    pub position: Position,
+    /// Every operation but `hmvc` and `fmvn`, which live in the position.
+    pub operations: Vec<Operation>,
+}
+
+impl Epd {
+    pub fn new(position: Position) -> Self {
+        Self { position, operations: Vec::new() }
+    }
+
+    pub fn with(mut self, opcode: &str, operand: String) -> Self {
+        self.operations.push(Operation { opcode: opcode.to_owned(), operands: vec![operand] });
+        self
+    }
+
+    pub fn operands(&self, opcode: &str) -> Option<&[String]> {
+        let operation = self.operations.iter().find(|operation| operation.opcode == opcode)?;
+        Some(&operation.operands)
+    }
+}
+
+impl FromStr for Epd {
+    type Err = EpdError;
+
+    fn from_str(line: &str) -> Result<Self, EpdError> {
+        let mut groups = split_at_semicolons(line)?;
+        let first = &mut groups[0];
+        let is_counter = |word: &&String| word.bytes().all(|byte| byte.is_ascii_digit());
+        let field_count =
+            first.len().min(4) + first.iter().skip(4).take(2).take_while(is_counter).count();
+        let fen = first.drain(..field_count).collect::<Vec<_>>().join(" ");
+
+        let mut epd = Self::new(fen.parse()?);
+        for mut operands in groups.into_iter().filter(|words| !words.is_empty()) {
+            let opcode = operands.remove(0);
+            match opcode.as_str() {
+                "hmvc" => epd.position.halfmove_clock = counter("halfmove clock", &operands)?,
+                "fmvn" => {
+                    epd.position.fullmove_number = counter::<u32>("move number", &operands)?.max(1)
+                }
+                _ => epd.operations.push(Operation { opcode, operands }),
+            }
+        }
+        Ok(epd)
+    }
+}
+
+impl fmt::Display for Epd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.position.fen_without_counters())?;
+        for Operation { opcode, operands } in &self.operations {
+            write!(f, " {opcode}")?;
+            let takes_text = opcode == "id" || matches!(opcode.as_bytes(), [b'c', b'0'..=b'9']);
+            for operand in operands {
+                let is_special = |letter: char| letter.is_whitespace() || "\";".contains(letter);
+                if takes_text || operand.is_empty() || operand.contains(is_special) {
+                    write!(f, " \"{}\"", operand.replace('\\', "\\\\").replace('"', "\\\""))?;
+                } else {
+                    write!(f, " {operand}")?;
+                }
+            }
+            f.write_str(";")?;
+        }
+        match (self.position.halfmove_clock, self.position.fullmove_number) {
+            (0, 1) => Ok(()),
+            (clock, number) => write!(f, " hmvc {clock}; fmvn {number};"),
+        }
+    }
+}
+
+fn counter<T: FromStr>(name: &'static str, operands: &[String]) -> Result<T, FenError> {
+    let text = operands.join(" ");
+    text.parse().map_err(|_| FenError::Field(name, text))
+}
+
+/// The words between semicolons. A quoted string is one word, whatever it holds.
+fn split_at_semicolons(line: &str) -> Result<Vec<Vec<String>>, EpdError> {
+    let (mut groups, mut words) = (Vec::new(), Vec::new());
+    let mut letters = line.chars().peekable();
+    while let Some(letter) = letters.next() {
+        match letter {
+            ';' => groups.push(std::mem::take(&mut words)),
+            '"' => {
+                let mut word = String::new();
+                loop {
+                    match letters.next().ok_or(EpdError::OpenString)? {
+                        '"' => break,
+                        '\\' => word
+                            .push(letters.next_if(|&next| "\\\"".contains(next)).unwrap_or('\\')),
+                        other => word.push(other),
+                    }
+                }
+                words.push(word);
+            }
+            _ if letter.is_whitespace() => {}
+            _ => {
+                let rest = std::iter::from_fn(|| {
+                    letters.next_if(|&next| next != ';' && !next.is_whitespace())
+                });
+                words.push(std::iter::once(letter).chain(rest).collect());
+            }
+        }
+    }
+    groups.push(words);
+    Ok(groups)
+}

@@ -1,0 +1,187 @@
+//! Forsyth-Edwards Notation, with X-FEN and Shredder castling.
+
+use std::fmt::{self, Write};
+use std::str::FromStr;
+
+use super::setup::{Setup, castling_rook};
+use super::{Bitboard, Color, Piece, Position, Repair, Square};
+use crate::text::quoted;
+
+/// Why a FEN does not describe a position. It prints as a sentence for the user.
+///
+/// ```
+/// let error = "8/8/8/8/8/8/8/4K3 w".parse::<spielmann::Position>().unwrap_err();
+/// assert_eq!(error.to_string(), "Black has 0 kings, and needs exactly one");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FenError {
+    /// There is no text.
+    #[error("the FEN is empty")]
+    Empty,
+    /// The board has this many ranks.
+    #[error("the board has {0} ranks, not 8")]
+    RankCount(usize),
+    /// This rank, from 1, is too long or too short.
+    #[error("rank {0} does not have 8 squares")]
+    RankLength(u8),
+    /// The board holds this character.
+    #[error("{} is not a piece letter", quoted(&.0.to_string()))]
+    PieceLetter(char),
+    /// The named field holds this text.
+    #[error("{text} is not a valid {0}", text = quoted(.1))]
+    Field(&'static str, String),
+    /// This text follows the last field.
+    #[error("unexpected {} after the FEN", quoted(.0))]
+    TrailingText(String),
+    /// This side has this many kings.
+    #[error("{0} has {1} kings, and needs exactly one")]
+    KingCount(Color, usize),
+    /// This side has this many men.
+    #[error("{0} has {1} men; the limit is 16")]
+    TooManyMen(Color, usize),
+    /// A pawn stands on this square.
+    #[error("a pawn cannot stand on {0}")]
+    PawnOnBackRank(Square),
+    /// This side's king could be taken.
+    #[error("{0} is in check, but it is not {0}'s move")]
+    OpponentInCheck(Color),
+}
+
+impl Position {
+    /// Reads a FEN, of which only the board is required, and lists the rights that were dropped.
+    pub(crate) fn from_fen(fen: &str) -> Result<(Self, Vec<Repair>), FenError> {
+        let mut fields = fen.split_whitespace();
+        let setup = Setup {
+            pieces: parse_board(fields.next().ok_or(FenError::Empty)?)?,
+            side_to_move: field(fields.next(), "side to move", Color::White, parse_side)?,
+            castling: field(fields.next(), "castling field", Vec::new(), parse_castling)?,
+            en_passant: field(fields.next(), "en-passant square", None, parse_en_passant)?,
+            halfmove_clock: field(fields.next(), "halfmove clock", 0, |text| text.parse().ok())?,
+            fullmove_number: field(fields.next(), "move number", 1, |text| text.parse().ok())?,
+        };
+        match fields.next() {
+            Some(extra) => Err(FenError::TrailingText(extra.to_owned())),
+            None => setup.validate(),
+        }
+    }
+
+    /// The first four FEN fields, which EPD shares.
+    pub(crate) fn fen_without_counters(&self) -> String {
+        let ranks: Vec<String> = (0..8).rev().map(|rank| self.rank_text(rank)).collect();
+        let side = self.side_to_move().pick('w', 'b');
+        let en_passant = self.en_passant().map_or("-".to_owned(), |square| square.to_string());
+        format!("{} {side} {} {en_passant}", ranks.join("/"), self.castling_text())
+    }
+
+    fn rank_text(&self, rank: u8) -> String {
+        let (mut text, mut gap) = (String::new(), 0);
+        for square in Bitboard::rank(rank) {
+            let piece = self.piece_at(square);
+            gap += u8::from(piece.is_none());
+            if gap > 0 && (piece.is_some() || square.file() == 7) {
+                let _ = write!(text, "{}", std::mem::take(&mut gap));
+            }
+            text.extend(piece.map(Piece::letter));
+        }
+        text
+    }
+
+    /// X-FEN: a file letter only where `K` or `Q` would name another rook.
+    fn castling_text(&self) -> String {
+        let mut text = String::new();
+        for color in Color::ALL {
+            let rooks: Vec<Square> =
+                (self.castling_rooks() & self.side(color)).into_iter().collect();
+            for &rook in rooks.iter().rev() {
+                let in_case = |letter: char| color.pick(letter.to_ascii_uppercase(), letter);
+                let wing = in_case(if rook > self.king(color) { 'k' } else { 'q' });
+                let is_outermost = castling_rook(self, wing) == Some(rook);
+                text.push(if is_outermost { wing } else { in_case(rook.file_letter()) });
+            }
+        }
+        if text.is_empty() { "-".to_owned() } else { text }
+    }
+}
+
+impl FromStr for Position {
+    type Err = FenError;
+
+    /// Castling rights and an en-passant square that the board does not support are dropped.
+    fn from_str(fen: &str) -> Result<Self, FenError> {
+        Self::from_fen(fen).map(|(position, _)| position)
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} {} {}",
+            self.fen_without_counters(),
+            self.halfmove_clock,
+            self.fullmove_number
+        )
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+fn field<T>(
+    text: Option<&str>,
+    name: &'static str,
+    default: T,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<T, FenError> {
+    text.map_or(Ok(default), |text| {
+        parse(text).ok_or_else(|| FenError::Field(name, text.to_owned()))
+    })
+}
+
+fn parse_board(board: &str) -> Result<Vec<(Piece, Square)>, FenError> {
+    let rank_count = board.split('/').count();
+    if rank_count != 8 {
+        return Err(FenError::RankCount(rank_count));
+    }
+    let mut pieces = Vec::new();
+    for (rank, text) in (0..8).rev().zip(board.split('/')) {
+        let mut file = 0;
+        for letter in text.chars() {
+            if file >= 8 {
+                return Err(FenError::RankLength(rank + 1));
+            } else if let '1'..='9' = letter {
+                file += letter as u8 - b'0';
+            } else {
+                let piece = Piece::from_letter(letter).ok_or(FenError::PieceLetter(letter))?;
+                pieces.push((piece, Square::new(file, rank)));
+                file += 1;
+            }
+        }
+        if file != 8 {
+            return Err(FenError::RankLength(rank + 1));
+        }
+    }
+    Ok(pieces)
+}
+
+fn parse_side(text: &str) -> Option<Color> {
+    match text {
+        "w" | "W" => Some(Color::White),
+        "b" | "B" => Some(Color::Black),
+        _ => None,
+    }
+}
+
+fn parse_castling(text: &str) -> Option<Vec<char>> {
+    let letters: Vec<char> = text.chars().filter(|&letter| letter != '-').collect();
+    let is_right = |letter: &char| matches!(letter.to_ascii_lowercase(), 'k' | 'q' | 'a'..='h');
+    (letters.len() <= 4 && letters.iter().all(is_right)).then_some(letters)
+}
+
+fn parse_en_passant(text: &str) -> Option<Option<Square>> {
+    if text == "-" { Some(None) } else { Square::from_name(text).map(Some) }
+}

@@ -1,0 +1,101 @@
+//! A move, packed into sixteen bits.
+
+use std::fmt;
+use std::num::NonZeroU16;
+
+use super::{Role, Square};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MoveKind {
+    Normal = 1,
+    /// Stored as the king taking its own rook, which is unambiguous in Chess960 too.
+    Castle,
+    EnPassant,
+    PromoteToKnight,
+    PromoteToBishop,
+    PromoteToRook,
+    PromoteToQueen,
+}
+
+impl MoveKind {
+    pub const UNDERPROMOTIONS: [Self; 3] =
+        [Self::PromoteToKnight, Self::PromoteToRook, Self::PromoteToBishop];
+}
+
+/// A move. It means something only in the [`Position`](crate::Position) that it came from,
+/// which also reads and writes it.
+///
+/// ```
+/// let position = spielmann::Position::start();
+/// let mv = position.parse_move("g1f3")?;
+/// assert_eq!(position.san(mv)?, "Nf3");
+/// # Ok::<(), spielmann::MoveError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move(NonZeroU16);
+
+impl Move {
+    pub(crate) const fn new(from: Square, to: Square, kind: MoveKind) -> Self {
+        let bits = (kind as u16) << 12 | (from.index() as u16) << 6 | to.index() as u16;
+        Self(NonZeroU16::new(bits).expect("no kind is zero"))
+    }
+
+    /// Training files store these bits, so their layout is fixed.
+    pub(crate) const fn bits(self) -> u16 {
+        self.0.get()
+    }
+
+    /// The result may be any move at all: check it with `Position::is_legal`.
+    pub(crate) fn from_bits(bits: u16) -> Option<Self> {
+        NonZeroU16::new(bits).filter(|_| matches!(bits >> 12, 1..=7)).map(Self)
+    }
+
+    /// The square that the piece leaves.
+    ///
+    /// ```
+    /// assert_eq!(spielmann::Position::start().parse_move("e4")?.from().to_string(), "e2");
+    /// # Ok::<(), spielmann::MoveError>(())
+    /// ```
+    pub const fn from(self) -> Square {
+        Square::from_index((self.bits() >> 6) as u8)
+    }
+
+    /// The square that the piece reaches. For castling it is the rook's square.
+    ///
+    /// ```
+    /// assert_eq!(spielmann::Position::start().parse_move("e4")?.to().to_string(), "e4");
+    /// # Ok::<(), spielmann::MoveError>(())
+    /// ```
+    pub const fn to(self) -> Square {
+        Square::from_index(self.bits() as u8)
+    }
+
+    pub(crate) const fn is(self, kind: MoveKind) -> bool {
+        self.bits() >> 12 == kind as u16
+    }
+
+    pub(crate) const fn promotion(self) -> Option<Role> {
+        match self.bits() >> 12 {
+            4 => Some(Role::Knight),
+            5 => Some(Role::Bishop),
+            6 => Some(Role::Rook),
+            7 => Some(Role::Queen),
+            _ => None,
+        }
+    }
+
+    /// Where a captured piece would stand: en passant takes beside the pawn, not where it lands.
+    pub(crate) const fn capture_square(self) -> Square {
+        if self.is(MoveKind::EnPassant) {
+            Square::new(self.to().file(), self.from().rank())
+        } else {
+            self.to()
+        }
+    }
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.coordinates(super::CastlingStyle::KingTakesRook))
+    }
+}

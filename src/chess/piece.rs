@@ -1,0 +1,160 @@
+//! Colours, roles, and the twelve pieces that they make.
+
+use std::fmt;
+use std::ops::Not;
+
+/// One of the two sides.
+///
+/// ```
+/// use spielmann::Color;
+/// assert_eq!(!Color::White, Color::Black);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Color {
+    /// The side that moves first.
+    White,
+    /// The side that moves second.
+    Black,
+}
+
+impl Color {
+    pub(crate) const ALL: [Self; 2] = [Self::White, Self::Black];
+
+    pub(crate) const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// Picks the value that belongs to this side.
+    pub(crate) fn pick<T>(self, white: T, black: T) -> T {
+        match self {
+            Self::White => white,
+            Self::Black => black,
+        }
+    }
+
+    /// Counts a rank from this side's end of the board.
+    pub(crate) const fn relative_rank(self, rank: u8) -> u8 {
+        rank ^ (7 * self as u8)
+    }
+
+    /// What a pawn's step adds to its square's index.
+    pub(crate) const fn pawn_step(self) -> i8 {
+        8 - 16 * self as i8
+    }
+}
+
+impl Not for Color {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self.pick(Self::Black, Self::White)
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.pick("White", "Black"))
+    }
+}
+
+/// A kind of piece, whatever its colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    Pawn,
+    Knight,
+    Bishop,
+    Rook,
+    Queen,
+    King,
+}
+
+impl Role {
+    pub const ALL: [Self; 6] =
+        [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
+
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// The upper-case English initial.
+    pub const fn letter(self) -> char {
+        b"PNBRQK"[self.index()] as char
+    }
+
+    /// Reads an English initial of either case.
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|role| role.letter() == letter.to_ascii_uppercase())
+    }
+
+    /// The textbook value in pawns. A king cannot be traded, and counts nothing.
+    pub const fn pawns(self) -> i32 {
+        [1, 3, 3, 5, 9, 0][self.index()]
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["pawn", "knight", "bishop", "rook", "queen", "king"][self.index()])
+    }
+}
+
+/// A role with a colour. An enum, so that `Option<Piece>` is one byte and indexing needs no check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Piece {
+    WhitePawn,
+    BlackPawn,
+    WhiteKnight,
+    BlackKnight,
+    WhiteBishop,
+    BlackBishop,
+    WhiteRook,
+    BlackRook,
+    WhiteQueen,
+    BlackQueen,
+    WhiteKing,
+    BlackKing,
+}
+
+impl Piece {
+    pub const COUNT: usize = 12;
+
+    #[rustfmt::skip]
+    pub const ALL: [Self; Self::COUNT] = [
+        Self::WhitePawn, Self::BlackPawn, Self::WhiteKnight, Self::BlackKnight,
+        Self::WhiteBishop, Self::BlackBishop, Self::WhiteRook, Self::BlackRook,
+        Self::WhiteQueen, Self::BlackQueen, Self::WhiteKing, Self::BlackKing,
+    ];
+
+    pub const fn new(color: Color, role: Role) -> Self {
+        Self::ALL[role.index() * 2 + color.index()]
+    }
+
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    pub const fn color(self) -> Color {
+        if self.index().is_multiple_of(2) { Color::White } else { Color::Black }
+    }
+
+    pub const fn role(self) -> Role {
+        match self {
+            Self::WhitePawn | Self::BlackPawn => Role::Pawn,
+            Self::WhiteKnight | Self::BlackKnight => Role::Knight,
+            Self::WhiteBishop | Self::BlackBishop => Role::Bishop,
+            Self::WhiteRook | Self::BlackRook => Role::Rook,
+            Self::WhiteQueen | Self::BlackQueen => Role::Queen,
+            Self::WhiteKing | Self::BlackKing => Role::King,
+        }
+    }
+
+    /// The FEN letter: upper case for White.
+    pub fn letter(self) -> char {
+        let letter = self.role().letter();
+        self.color().pick(letter, letter.to_ascii_lowercase())
+    }
+
+    pub fn from_letter(letter: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|piece| piece.letter() == letter)
+    }
+}

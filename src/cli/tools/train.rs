@@ -1,0 +1,195 @@
+//! `spielmann train`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+
+use super::Status;
+use super::console::{Bar, print};
+use super::values::{Overwrite, Threads, count_up_to, number_in};
+use crate::nnue::{Network, Shape};
+use crate::progress::Progress;
+use crate::train::{Blend, Fit, Model, Run, SelfPlay, load_network};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play games against itself into a data file, or go on with one
+    #[command(
+        after_help = "Example:\n  spielmann train selfplay games.data --positions 1000000 --seed 7"
+    )]
+    Selfplay(SelfPlayArgs),
+    /// Fit a network to data files
+    #[command(
+        after_help = "Example:\n  spielmann train fit a.data b.data --from old.nnue --width 256 -o new.nnue"
+    )]
+    Fit(FitArgs),
+    /// Loop self-play, fitting and a gating match in a folder, or go on with one
+    #[command(after_help = "Example:\n  spielmann train run --hours 2 --dir training")]
+    Run(RunArgs),
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// Seed for every random choice
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+#[derive(Args)]
+pub struct SelfPlayArgs {
+    /// The data file
+    file: PathBuf,
+    /// Stop when the file holds this many positions to learn from
+    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+    positions: u64,
+    /// The network that plays [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    /// Soft node limit for each move
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = count_up_to::<u32>(100_000_000))]
+    nodes: u32,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Args)]
+pub struct FitArgs {
+    /// Data files from `train selfplay` or `train run`
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// The network file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Start from this network [default: bare material values]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Hidden neurons, a multiple of 32 [default: those of --from, or 128]
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
+    /// Outputs by piece count: 1, 2, 4 or 8 [default: those of --from, or 1]
+    #[arg(long, value_name = "N")]
+    buckets: Option<usize>,
+    /// Passes over the data
+    #[arg(long, value_name = "N", default_value_t = Fit::DEFAULT_EPOCHS, value_parser = count_up_to::<u32>(10_000))]
+    epochs: u32,
+    /// The peak of the learning rate
+    #[arg(long, value_name = "RATE", default_value = Fit::DEFAULT_LEARNING_RATE.to_string(), value_parser = number_in(0.0, 0.05))]
+    learning_rate: f64,
+    /// Weight in a target of what followed in the game, against the position's own search
+    #[arg(long, value_name = "SHARE", default_value = Blend::DEFAULT.hindsight.to_string(), value_parser = number_in(0.0, 1.0))]
+    hindsight: f64,
+    /// How slowly later searches fade in what followed, per ply; 1 leaves only the result
+    #[arg(long, value_name = "FACTOR", default_value = Blend::DEFAULT.decay.to_string(), value_parser = number_in(0.0, 1.0))]
+    decay: f64,
+    #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// Hours to learn for in all, counting earlier starts in the same folder
+    #[arg(long, value_name = "H", value_parser = number_in(0.0, 100_000.0))]
+    hours: f64,
+    /// The folder for data and networks
+    #[arg(long, value_name = "FOLDER", default_value = "training")]
+    dir: PathBuf,
+    /// Start from this network [default: bare material values]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Soft node limit for each move of self-play
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = count_up_to::<u32>(100_000_000))]
+    nodes: u32,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Command {
+    pub fn run(self) -> Result<Status> {
+        let summary = match self {
+            Self::Selfplay(args) => args.run(&Bar::new()),
+            Self::Fit(args) => args.run(&Bar::new()),
+            Self::Run(args) => args.run(&Bar::new()),
+        }?;
+        print(summary)?;
+        Ok(Status::Done)
+    }
+}
+
+impl SelfPlayArgs {
+    fn run(self, bar: &Bar) -> Result<String> {
+        let network = self
+            .network
+            .as_deref()
+            .map(load_network)
+            .transpose()?
+            .map_or_else(Network::embedded, Arc::new);
+        let self_play = SelfPlay {
+            network,
+            soft_nodes: self.nodes,
+            seed: self.common.seed,
+            threads: self.common.threads.count(),
+        };
+        let mut beginning = None;
+        bar.begin("positions", self.positions);
+        let total = self_play.extend(&self.file, |total| {
+            beginning.get_or_insert_with(|| (Instant::now(), total.positions));
+            bar.advance(total.positions);
+            total.positions < self.positions
+        })?;
+        let rate = beginning.map_or(0.0, |(started, old)| {
+            (total.positions - old) as f64 / started.elapsed().as_secs_f64().max(1e-9)
+        });
+        Ok(format!(
+            "{}: {} games, {} positions ({rate:.0} a second)",
+            self.file.display(),
+            total.games,
+            total.positions
+        ))
+    }
+}
+
+impl FitArgs {
+    fn run(self, bar: &Bar) -> Result<String> {
+        self.overwrite.check(&self.output)?;
+        let seed = self.common.seed;
+        let start = self.from.as_deref().map(load_network).transpose()?;
+        let (width, buckets) = start
+            .as_ref()
+            .map_or((128, 1), |start| (start.shape().width(), start.shape().buckets()));
+        let shape = Shape::new(self.width.unwrap_or(width), self.buckets.unwrap_or(buckets))?;
+        let model = match start {
+            Some(start) => Model::from_network(&start).widened(shape, seed)?,
+            None => Model::untrained(shape, seed),
+        };
+        let fit = Fit {
+            epochs: self.epochs,
+            learning_rate: self.learning_rate as f32,
+            blend: Blend { hindsight: self.hindsight as f32, decay: self.decay as f32 },
+            seed,
+            threads: self.common.threads.count(),
+        };
+        fit.run(model, &self.data, &self.output, bar)?;
+        Ok(format!("wrote {}", self.output.display()))
+    }
+}
+
+impl RunArgs {
+    fn run(self, bar: &Bar) -> Result<String> {
+        let run = Run {
+            folder: self.dir,
+            duration: Duration::from_secs_f64(self.hours * 3600.0),
+            start: self.from.as_deref().map(load_network).transpose()?,
+            soft_nodes: self.nodes,
+            seed: self.common.seed,
+            threads: self.common.threads.count(),
+        };
+        Ok(format!("the best network is {}", run.learn(bar)?.display()))
+    }
+}

@@ -1,0 +1,63 @@
+//! Argument values that several subcommands share.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+
+use crate::parallel;
+
+#[derive(Args)]
+pub struct Threads {
+    /// Threads to work on [default: all cores]
+    #[arg(long, value_name = "N", value_parser = count_up_to::<usize>(1024))]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        self.threads.unwrap_or_else(parallel::core_count)
+    }
+}
+
+pub fn count_up_to<T: TryFrom<u64> + Clone + Send + Sync>(most: u64) -> RangedU64ValueParser<T> {
+    RangedU64ValueParser::new().range(1..=most)
+}
+
+/// A parser for a decimal number within bounds.
+pub fn number_in(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+    }
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    number_in(0.0, 1e7)(text).map(Duration::from_secs_f64)
+}
+
+/// The flag that every command which writes a whole file has.
+#[derive(Args)]
+pub struct Overwrite {
+    /// Replace an output file that already exists
+    #[arg(long)]
+    force: bool,
+}
+
+impl Overwrite {
+    pub fn check(&self, path: &Path) -> Result<()> {
+        ensure!(
+            self.force || !path.exists(),
+            "{} already exists; add --force to replace it",
+            path.display()
+        );
+        Ok(())
+    }
+}
+
+pub fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}

@@ -1,0 +1,269 @@
+//! The engine as a whole: options, threads, and the choice of a move.
+
+pub mod bench;
+mod levels;
+pub mod openings;
+pub mod options;
+pub mod perft;
+mod solo;
+mod workers;
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::time::Instant;
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use self::levels::Level;
+use self::openings::Random;
+use self::options::{Change, Settings};
+pub use self::solo::Solo;
+use self::workers::{Job, Workers};
+use crate::chess::{Game, Move};
+use crate::formats::{self, Book, Tables};
+use crate::nnue::{Network, Simd};
+use crate::search::{Limits, Report, StopHandle, Table, Tablebases};
+
+/// A book move is searched this far, only to give it a score and a line.
+const BOOK_MOVE_NODES: u64 = 4000;
+
+/// Why the engine could not start, or refused an option. It prints as a sentence for the user.
+///
+/// ```
+/// let error = spielmann::Engine::new()?.set_option("Threads", "many").unwrap_err();
+/// assert_eq!(error.to_string(), "Threads takes a whole number from 1 to 1024, not 'many'");
+/// # Ok::<(), spielmann::EngineError>(())
+/// ```
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct EngineError(String);
+
+impl EngineError {
+    fn new(cause: impl ToString) -> Self {
+        Self(cause.to_string())
+    }
+
+    fn about(path: &OsStr, cause: impl std::fmt::Display) -> Self {
+        Self(format!("{}: {cause}", path.display()))
+    }
+}
+
+/// The chess engine. It keeps its threads and what it has learned from one search to the next.
+///
+/// ```
+/// use spielmann::{Engine, Game, Limits, StopHandle};
+/// let game = Game::from_position("6k1/5ppp/8/8/8/8/8/R3K3 w".parse()?);
+/// let best = Engine::new()?.search(&game, &Limits::new().depth(5), &StopHandle::new(), |_| {});
+/// assert_eq!(game.position().san(best.unwrap())?, "Ra8#");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Engine {
+    settings: Settings,
+    table: Arc<Table>,
+    /// Clearing a large table takes time, which an untouched one need not cost.
+    has_searched: bool,
+    workers: Workers,
+    network: Arc<Network>,
+    tables: Option<Arc<Tables>>,
+    book: Option<Book>,
+    random: Random,
+    /// What the user should hear of, though it stops nothing.
+    notices: Vec<String>,
+}
+
+impl Engine {
+    /// An engine with every option at its default: one thread, 16 MB of hash, full strength.
+    ///
+    /// ```
+    /// assert!(spielmann::Engine::new().is_ok());
+    /// ```
+    pub fn new() -> Result<Self, EngineError> {
+        Self::with_simd(Simd::fastest())
+    }
+
+    pub(crate) fn with_simd(simd: Simd) -> Result<Self, EngineError> {
+        let settings = Settings::default();
+        Ok(Self {
+            table: Arc::new(Table::new(settings.hash_megabytes).map_err(EngineError::new)?),
+            settings,
+            has_searched: false,
+            workers: Workers::new(simd).map_err(EngineError::new)?,
+            network: Network::embedded(),
+            tables: None,
+            book: None,
+            random: Random::from_rng(&mut rand::rng()),
+            notices: Vec::new(),
+        })
+    }
+
+    /// Sets one of the options in docs/options.md, by its UCI name in any case. After an error
+    /// the old value stands.
+    ///
+    /// ```
+    /// let mut engine = spielmann::Engine::new()?;
+    /// engine.set_option("MultiPV", "3")?;
+    /// # Ok::<(), spielmann::EngineError>(())
+    /// ```
+    pub fn set_option(&mut self, name: &str, value: impl AsRef<OsStr>) -> Result<(), EngineError> {
+        let mut wanted = self.settings.clone();
+        match wanted.set(name, value.as_ref()).map_err(EngineError)? {
+            Change::Button => self.new_game(),
+            Change::Value => self.prepare_for(&wanted)?,
+        }
+        self.settings = wanted;
+        Ok(())
+    }
+
+    /// Forgets what earlier searches taught, so that the next one does not depend on them.
+    ///
+    /// ```
+    /// spielmann::Engine::new()?.new_game();
+    /// # Ok::<(), spielmann::EngineError>(())
+    /// ```
+    pub fn new_game(&mut self) {
+        if std::mem::take(&mut self.has_searched) {
+            self.workers.clear();
+            self.table.clear();
+        }
+    }
+
+    /// Searches the game's last position until a limit is reached or `stop` is stopped, and
+    /// returns the best move, or `None` if no move is legal. `on_report` is called at least once,
+    /// on the calling thread.
+    ///
+    /// ```
+    /// use spielmann::{Engine, Game, Limits, StopHandle};
+    /// let limits = Limits::new().nodes(10_000);
+    /// let best = Engine::new()?.search(&Game::new(), &limits, &StopHandle::new(), |report| {
+    ///     println!("depth {}: {}", report.depth, report.score);
+    /// });
+    /// assert!(best.is_some());
+    /// # Ok::<(), spielmann::EngineError>(())
+    /// ```
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &StopHandle,
+        mut on_report: impl FnMut(&Report),
+    ) -> Option<Move> {
+        if game.position().count_legal_moves() == 0 {
+            on_report(&Report::of_finished_game(game.position()));
+            return None;
+        }
+        let job = self.plan(game, limits.clone(), stop);
+        self.has_searched = true;
+        self.table.begin_search();
+        let best = self.workers.search(job, &mut on_report);
+        self.notices.extend(self.tables.iter().flat_map(|tables| tables.new_failures()));
+        best
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub(crate) fn network(&self) -> &Arc<Network> {
+        &self.network
+    }
+
+    pub(crate) fn take_notices(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notices)
+    }
+
+    /// Loads and allocates whatever differs from the present settings.
+    fn prepare_for(&mut self, wanted: &Settings) -> Result<(), EngineError> {
+        if wanted.hash_megabytes != self.settings.hash_megabytes {
+            self.table = Arc::new(Table::new(wanted.hash_megabytes).map_err(EngineError::new)?);
+        }
+        self.workers.resize(wanted.threads as usize).map_err(EngineError::new)?;
+        if wanted.eval_file != self.settings.eval_file {
+            self.network = load_network(&wanted.eval_file)?;
+        }
+        if wanted.book_file != self.settings.book_file {
+            let path = Some(&wanted.book_file).filter(|path| !path.is_empty());
+            let open = |path: &OsStr| {
+                Book::open(Path::new(path)).map_err(|cause| EngineError::about(path, cause))
+            };
+            self.book = path.map(|path| open(path)).transpose()?;
+        }
+        if wanted.syzygy_path != self.settings.syzygy_path {
+            self.tables = (!wanted.syzygy_path.is_empty()).then(|| {
+                let (tables, messages) = Tables::open(&wanted.syzygy_path);
+                self.notices.extend(messages);
+                Arc::new(tables)
+            });
+        }
+        if !wanted.values_positions_like(&self.settings) {
+            self.new_game();
+        }
+        Ok(())
+    }
+
+    fn plan(&mut self, game: &Game, mut limits: Limits, stop: &StopHandle) -> Job {
+        let started = Instant::now();
+        if let Some(mv) = self.book_move(game, &limits) {
+            limits.moves = vec![mv];
+            limits.soft_nodes = limits.depth.is_none().then_some(BOOK_MOVE_NODES);
+        }
+        let level = self.settings.elo().map(|elo| Level::new(elo, game.position()));
+        if let Some(level) = &level {
+            level.restrict(&mut limits);
+        }
+        Job {
+            game: game.clone(),
+            limits,
+            network: Arc::clone(&self.network),
+            table: Arc::clone(&self.table),
+            tablebases: self.tablebases().filter(|_| level.is_none()),
+            blur: level.as_ref().and_then(|level| level.blur(self.random.random())),
+            uses_helpers: level.is_none(),
+            stop: stop.clone(),
+            helpers_stop: StopHandle::new(),
+            nodes: AtomicU64::new(0),
+            lines: self.settings.lines as usize,
+            move_overhead: self.settings.move_overhead(),
+            started,
+        }
+    }
+
+    fn book_move(&mut self, game: &Game, limits: &Limits) -> Option<Move> {
+        let is_analysis = !limits.is_bounded()
+            || limits.mate.is_some()
+            || !limits.moves.is_empty()
+            || self.settings.lines > 1;
+        if !self.settings.own_book || is_analysis || game.position().needs_chess960() {
+            return None;
+        }
+        let moves = self.book.as_ref()?.moves(game).inspect_err(|cause| {
+            self.notices.push(EngineError::about(&self.settings.book_file, cause).0);
+        });
+        Some(
+            moves.ok()?.choose_weighted(&mut self.random, |&(_, weight)| u64::from(weight)).ok()?.0,
+        )
+    }
+
+    fn tablebases(&self) -> Option<Tablebases> {
+        let tables = Arc::clone(self.tables.as_ref()?);
+        Some(Tablebases {
+            max_men: tables.max_men().min(self.settings.syzygy_probe_limit as usize),
+            tables,
+            min_depth: self.settings.syzygy_probe_depth as i32,
+            obeys_fifty_moves: self.settings.syzygy_fifty_moves,
+            hits: AtomicU64::new(0),
+        })
+    }
+}
+
+/// The built-in network for an empty path.
+fn load_network(path: &OsStr) -> Result<Arc<Network>, EngineError> {
+    if path.is_empty() {
+        return Ok(Network::embedded());
+    }
+    let file = formats::open_regular_file(Path::new(path))
+        .map_err(|cause| EngineError::about(path, cause))?;
+    Network::read(file).map(Arc::new).map_err(|cause| EngineError::about(path, cause))
+}

@@ -1,0 +1,59 @@
+//! Random openings, for self-play, matches and `genfens`.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::Solo;
+use crate::chess::{Game, Position};
+
+/// A named algorithm, so that a seed means the same in every release.
+pub type Random = Xoshiro256PlusPlus;
+
+/// The generator for item `index` of the series that `seed` names.
+pub fn random_stream(seed: u64, index: u64) -> Random {
+    let series: u64 = Random::seed_from_u64(seed).random();
+    Random::seed_from_u64(series.wrapping_add(index))
+}
+
+pub fn random_chess960(random: &mut Random) -> Position {
+    Position::chess960(random.random_range(0..Position::CHESS960_COUNT))
+}
+
+/// How even an opening must be.
+#[derive(Clone, Copy)]
+pub struct Balance {
+    pub soft_nodes: u64,
+    pub max_value: i32,
+}
+
+impl Balance {
+    /// Even enough that the better player, not the opening, decides a pair of games.
+    pub const FOR_MATCHES: Self = Self { soft_nodes: 2000, max_value: 150 };
+    /// Lopsided starts teach material, but decided ones teach nothing.
+    pub const FOR_TRAINING: Self = Self { soft_nodes: 400, max_value: 900 };
+}
+
+/// Eight or nine random plies from `start` that leave a playable game, as `judge` sees it.
+pub fn random_opening(
+    start: &Position,
+    random: &mut Random,
+    judge: &mut Solo,
+    balance: Balance,
+) -> Game {
+    // From a lopsided start no walk is even, so the demand eases with each failure.
+    for attempt in 0..1000 {
+        let mut game = Game::from_position(*start);
+        for _ in 0..random.random_range(8..=9) {
+            let Some(&mv) = game.position().legal_moves().choose(random) else { break };
+            game.push(mv);
+        }
+        let is_even = |value: i32| value.abs() <= balance.max_value + attempt * attempt / 4;
+        if game.outcome().is_none()
+            && judge.search(&game, balance.soft_nodes).is_some_and(|it| is_even(it.value))
+        {
+            return game;
+        }
+    }
+    Game::from_position(*start)
+}

@@ -1,0 +1,146 @@
+//! The options: one line each for name, place and range.
+
+use std::ffi::{OsStr, OsString};
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::levels;
+use crate::text::quoted;
+
+/// The value of every option.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub hash_megabytes: u64,
+    pub threads: u64,
+    pub lines: u64,
+    /// Only tells the GUI that the engine can ponder; `go ponder` works either way.
+    pub ponder: bool,
+    pub overhead_milliseconds: u64,
+    pub chess960: bool,
+    pub shows_wdl: bool,
+    pub limits_strength: bool,
+    pub limited_elo: u64,
+    pub syzygy_path: OsString,
+    pub syzygy_probe_limit: u64,
+    pub syzygy_probe_depth: u64,
+    pub syzygy_fifty_moves: bool,
+    pub own_book: bool,
+    pub book_file: OsString,
+    pub eval_file: OsString,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            hash_megabytes: 16,
+            threads: 1,
+            lines: 1,
+            ponder: false,
+            overhead_milliseconds: 20,
+            chess960: false,
+            shows_wdl: false,
+            limits_strength: false,
+            limited_elo: 1500,
+            syzygy_path: OsString::new(),
+            syzygy_probe_limit: 7,
+            syzygy_probe_depth: 1,
+            syzygy_fifty_moves: true,
+            own_book: false,
+            book_file: OsString::new(),
+            eval_file: OsString::new(),
+        }
+    }
+}
+
+/// Where an option keeps its value.
+pub enum Field<'a> {
+    Button,
+    Check(&'a mut bool),
+    Spin(&'a mut u64, RangeInclusive<u64>),
+    Path(&'a mut OsString),
+}
+
+/// What setting an option asks of the engine.
+pub enum Change {
+    Button,
+    Value,
+}
+
+impl Settings {
+    /// Every option by its UCI name, in the order that `uci` lists them.
+    pub fn fields(&mut self) -> [(&'static str, Field<'_>); 17] {
+        [
+            ("Hash", Field::Spin(&mut self.hash_megabytes, 1..=1 << 25)),
+            ("Clear Hash", Field::Button),
+            ("Threads", Field::Spin(&mut self.threads, 1..=1024)),
+            ("MultiPV", Field::Spin(&mut self.lines, 1..=256)),
+            ("Ponder", Field::Check(&mut self.ponder)),
+            ("Move Overhead", Field::Spin(&mut self.overhead_milliseconds, 0..=10_000)),
+            ("UCI_Chess960", Field::Check(&mut self.chess960)),
+            ("UCI_ShowWDL", Field::Check(&mut self.shows_wdl)),
+            ("UCI_LimitStrength", Field::Check(&mut self.limits_strength)),
+            ("UCI_Elo", Field::Spin(&mut self.limited_elo, levels::ELO_RANGE)),
+            ("SyzygyPath", Field::Path(&mut self.syzygy_path)),
+            ("SyzygyProbeLimit", Field::Spin(&mut self.syzygy_probe_limit, 0..=7)),
+            ("SyzygyProbeDepth", Field::Spin(&mut self.syzygy_probe_depth, 1..=100)),
+            ("Syzygy50MoveRule", Field::Check(&mut self.syzygy_fifty_moves)),
+            ("OwnBook", Field::Check(&mut self.own_book)),
+            ("BookFile", Field::Path(&mut self.book_file)),
+            ("EvalFile", Field::Path(&mut self.eval_file)),
+        ]
+    }
+
+    /// The error is a sentence for the user.
+    pub(super) fn set(&mut self, name: &str, value: &OsStr) -> Result<Change, String> {
+        let text = value.to_string_lossy();
+        #[cfg(feature = "tune")]
+        if let Some(tunable) = crate::search::tunables::find(name) {
+            tunable.set(number(name, &text, tunable.min..=tunable.max)?);
+            return Ok(Change::Value);
+        }
+        let found = self.fields().into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let (name, field) = found.ok_or_else(|| format!("there is no option {}", quoted(name)))?;
+        match field {
+            Field::Button => return Ok(Change::Button),
+            Field::Check(is_on) => {
+                let refusal = |_| format!("{name} takes true or false, not {}", quoted(&text));
+                *is_on = text.trim().to_ascii_lowercase().parse().map_err(refusal)?;
+            }
+            Field::Spin(count, range) => *count = number(name, &text, range)?,
+            Field::Path(path) => *path = unless_unset(value).unwrap_or_default().to_owned(),
+        }
+        Ok(Change::Value)
+    }
+
+    /// `None` at full strength.
+    pub fn elo(&self) -> Option<u64> {
+        self.limits_strength.then_some(self.limited_elo)
+    }
+
+    pub fn move_overhead(&self) -> Duration {
+        Duration::from_millis(self.overhead_milliseconds)
+    }
+
+    /// Whether hash entries made under `other` still hold.
+    pub(super) fn values_positions_like(&self, other: &Self) -> bool {
+        self.elo() == other.elo()
+            && self.eval_file == other.eval_file
+            && self.syzygy_path == other.syzygy_path
+            && self.syzygy_fifty_moves == other.syzygy_fifty_moves
+    }
+}
+
+/// UCI has no way to send an empty value but `<empty>`.
+pub fn unless_unset(value: &OsStr) -> Option<&OsStr> {
+    Some(value).filter(|&value| !value.is_empty() && value != "<empty>")
+}
+
+fn number<T>(name: &str, text: &str, range: RangeInclusive<T>) -> Result<T, String>
+where
+    T: std::str::FromStr + PartialOrd + std::fmt::Display,
+{
+    text.trim().parse().ok().filter(|number| range.contains(number)).ok_or_else(|| {
+        let (least, most) = (range.start(), range.end());
+        format!("{name} takes a whole number from {least} to {most}, not {}", quoted(text))
+    })
+}

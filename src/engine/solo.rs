@@ -1,0 +1,51 @@
+//! A searcher with a small table of its own, for many quick searches on the calling thread.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::time::{Duration, Instant};
+
+use crate::chess::Game;
+use crate::nnue::{Network, Simd};
+use crate::search::{Conclusion, Limits, OutOfMemory, Searcher, StopHandle, Table, Task};
+
+pub struct Solo {
+    searcher: Searcher,
+    table: Table,
+    network: Arc<Network>,
+    never_stopped: StopHandle,
+}
+
+impl Solo {
+    pub fn new(network: Arc<Network>) -> Result<Self, OutOfMemory> {
+        let (searcher, table) = (Searcher::new(Simd::fastest()), Table::new(1)?);
+        Ok(Self { searcher, table, network, never_stopped: StopHandle::new() })
+    }
+
+    pub fn new_game(&mut self) {
+        self.searcher.clear();
+        self.table.clear();
+    }
+
+    /// Deepens until an iteration ends past `soft_nodes`. Returns `None` if there is no move.
+    pub fn search(&mut self, game: &Game, soft_nodes: u64) -> Option<Conclusion> {
+        let limits = Limits {
+            soft_nodes: Some(soft_nodes),
+            ..Limits::new().nodes(soft_nodes.saturating_mul(8))
+        };
+        self.table.begin_search();
+        let task = Task {
+            game,
+            limits: &limits,
+            network: &self.network,
+            table: &self.table,
+            tablebases: None,
+            blur: None,
+            stop: &self.never_stopped,
+            nodes: &AtomicU64::new(0),
+            lines: 1,
+            move_overhead: Duration::ZERO,
+            started: Instant::now(),
+        };
+        self.searcher.search(task, None)
+    }
+}

@@ -1,0 +1,133 @@
+//! The search threads. Lazy SMP: all search the same root, and help each other only through the
+//! hash table. The first keeps the time and chooses the move.
+
+use std::io;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::chess::{Game, Move};
+use crate::nnue::{Network, Simd};
+use crate::search::{Blur, Limits, Report, Searcher, StopHandle, Table, Tablebases, Task};
+
+/// One search, owning all that its threads share.
+pub struct Job {
+    pub game: Game,
+    pub limits: Limits,
+    pub network: Arc<Network>,
+    pub table: Arc<Table>,
+    pub tablebases: Option<Tablebases>,
+    pub blur: Option<Blur>,
+    pub uses_helpers: bool,
+    pub stop: StopHandle,
+    pub helpers_stop: StopHandle,
+    pub nodes: AtomicU64,
+    pub lines: usize,
+    pub move_overhead: Duration,
+    pub started: Instant,
+}
+
+impl Job {
+    fn task(&self) -> Task<'_> {
+        Task {
+            game: &self.game,
+            limits: &self.limits,
+            network: &self.network,
+            table: &self.table,
+            tablebases: self.tablebases.as_ref(),
+            blur: self.blur,
+            stop: &self.stop,
+            nodes: &self.nodes,
+            lines: self.lines,
+            move_overhead: self.move_overhead,
+            started: self.started,
+        }
+    }
+}
+
+enum Event {
+    Report(Report),
+    Chosen(Move),
+}
+
+/// Work for one thread. The caller knows that it is done when the order's sender is dropped.
+type Order = Box<dyn FnOnce(&mut Searcher) + Send>;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot start search thread {0}: {1}")]
+pub struct ThreadError(usize, io::Error);
+
+/// Each thread ends when its sender is dropped.
+pub struct Workers {
+    simd: Simd,
+    threads: Vec<mpsc::Sender<Order>>,
+}
+
+impl Workers {
+    pub fn new(simd: Simd) -> Result<Self, ThreadError> {
+        let mut workers = Self { simd, threads: Vec::new() };
+        workers.resize(1).map(|()| workers)
+    }
+
+    /// After an error the old threads are left as they were.
+    pub fn resize(&mut self, count: usize) -> Result<(), ThreadError> {
+        let start = |index: usize| spawn(self.simd).map_err(|cause| ThreadError(index + 1, cause));
+        let new = (self.threads.len()..count).map(start).collect::<Result<Vec<_>, _>>()?;
+        self.threads.extend(new);
+        self.threads.truncate(count);
+        Ok(())
+    }
+
+    pub fn clear(&self) {
+        for thread in &self.threads {
+            let _ = thread.send(Box::new(Searcher::clear));
+        }
+    }
+
+    /// Returns once every thread has left the search.
+    pub fn search(&self, job: Job, on_report: &mut dyn FnMut(&Report)) -> Option<Move> {
+        let (job, (sender, events)) = (Arc::new(job), mpsc::channel());
+        let count = if job.uses_helpers { self.threads.len() } else { 1 };
+        for (index, thread) in self.threads[..count].iter().enumerate() {
+            let (job, sender) = (Arc::clone(&job), sender.clone());
+            let role = if index == 0 { lead } else { help };
+            let _ = thread.send(Box::new(move |searcher| role(searcher, &job, &sender)));
+        }
+        drop(sender);
+
+        let mut best = None;
+        for event in events {
+            match event {
+                Event::Report(report) => on_report(&report),
+                Event::Chosen(mv) => best = Some(mv),
+            }
+        }
+        best
+    }
+}
+
+fn spawn(simd: Simd) -> io::Result<mpsc::Sender<Order>> {
+    let (sender, orders) = mpsc::channel::<Order>();
+    thread::Builder::new().name("search".to_owned()).stack_size(Searcher::STACK_BYTES).spawn(
+        move || {
+            let mut searcher = Searcher::new(simd);
+            orders.into_iter().for_each(|order| order(&mut searcher));
+        },
+    )?;
+    Ok(sender)
+}
+
+fn lead(searcher: &mut Searcher, job: &Job, events: &mpsc::Sender<Event>) {
+    let mut report = |report| drop(events.send(Event::Report(report)));
+    if let Some(conclusion) = searcher.search(job.task(), Some(&mut report)) {
+        let _ = events.send(Event::Chosen(conclusion.best_move));
+    }
+    job.helpers_stop.stop();
+}
+
+fn help(searcher: &mut Searcher, job: &Job, _: &mpsc::Sender<Event>) {
+    let limits =
+        Limits { moves: job.limits.moves.clone(), nodes: job.limits.nodes, ..Limits::new() };
+    searcher.search(Task { limits: &limits, stop: &job.helpers_stop, ..job.task() }, None);
+}

@@ -1,0 +1,34 @@
+//! Other people's file formats: PGN, EPD files, Polyglot books and Syzygy tables.
+
+mod decoding;
+mod epd_file;
+#[cfg(feature = "tools")]
+pub mod pgn;
+mod polyglot;
+mod shakmaty_bridge;
+mod syzygy;
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use decoding::decode;
+pub use epd_file::read_epd_file;
+pub use polyglot::Book;
+pub use syzygy::{Tables, Wdl};
+
+/// A GUI may send a path in Latin-1 where the disk has UTF-8, or wrap it in quotes.
+pub fn as_spelt_on_disk(path: &Path) -> PathBuf {
+    let respelt = PathBuf::from(decode(path.as_os_str().as_encoded_bytes()).trim_matches('"'));
+    if !path.exists() && respelt.exists() { respelt } else { path.to_owned() }
+}
+
+/// Refuses pipes and devices, which could keep the engine waiting for ever.
+pub fn open_regular_file(path: &Path) -> io::Result<File> {
+    let path = as_spelt_on_disk(path);
+    if fs::metadata(&path)?.is_file() {
+        File::open(path)
+    } else {
+        Err(io::Error::other("not a file"))
+    }
+}

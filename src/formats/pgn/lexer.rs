@@ -1,0 +1,212 @@
+//! Cuts a stream of bytes into PGN tokens, keeping the bytes of the present game.
+
+use std::io::{self, BufRead};
+use std::ops::Range;
+
+/// Far above any real game; a heavily annotated one has under 100 KB.
+pub const MAX_GAME_BYTES: usize = 8 << 20;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// Ranges point into `Lexer::text`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Token {
+    Tag {
+        name: Range<usize>,
+        value: Range<usize>,
+    },
+    /// A line that begins like a tag, but is none.
+    BrokenTag(Range<usize>),
+    Comment(Range<usize>),
+    /// A comment that runs into the next game, or to the end of the file.
+    OpenComment,
+    VariationStart,
+    VariationEnd,
+    /// A move, a move number, a glyph, a result, or several run together.
+    Word(Range<usize>),
+}
+
+pub struct Lexer<'a> {
+    input: Box<dyn BufRead + Send + 'a>,
+    /// What has been read and not yet discarded. The present game begins at `game_start`.
+    pub text: Vec<u8>,
+    pub game_start: usize,
+    pub place: usize,
+    /// A failure to read, which ends the tokens.
+    pub failure: Option<io::Error>,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(input: Box<dyn BufRead + Send + 'a>) -> Self {
+        Self { input, text: Vec::new(), game_start: 0, place: 0, failure: None }
+    }
+
+    /// Forgets the text before the present place.
+    pub fn begin_game(&mut self) {
+        if self.place > self.text.len() / 2 {
+            self.text.drain(..std::mem::take(&mut self.place));
+        }
+        self.game_start = self.place;
+    }
+
+    /// Skips to the next token, and tells whether a blank line came before it.
+    pub fn skip_space(&mut self) -> bool {
+        let (start, mut line_ends) = (self.place, 0);
+        loop {
+            match self.peek(0) {
+                Some(b'%') if self.is_at_line_start() => self.skip_while(|byte| !is_line_end(byte)),
+                Some(0xef) if self.looks_at(BYTE_ORDER_MARK) => self.place += BYTE_ORDER_MARK.len(),
+                Some(0xc2) if self.peek(1) == Some(0xa0) => self.place += 2,
+                Some(byte @ (0..=b' ' | 0xa0)) => {
+                    let is_second_half =
+                        byte == b'\n' && self.place > start && self.text[self.place - 1] == b'\r';
+                    line_ends += usize::from(is_line_end(byte) && !is_second_half);
+                    self.place += 1;
+                }
+                _ => return line_ends >= 2,
+            }
+        }
+    }
+
+    /// The token at the present place, which `skip_space` must have found.
+    pub fn token(&mut self) -> Option<Token> {
+        let (start, first) = (self.place, self.peek(0)?);
+        self.place += 1;
+        Some(match first {
+            b'(' => Token::VariationStart,
+            b')' => Token::VariationEnd,
+            b'{' => self.braced_comment(),
+            b';' => {
+                self.skip_while(|byte| !is_line_end(byte));
+                Token::Comment(start + 1..self.place)
+            }
+            b'[' => self.tag().unwrap_or_else(|| {
+                self.skip_while(|byte| !is_line_end(byte));
+                Token::BrokenTag(start..self.place)
+            }),
+            _ => {
+                self.skip_word();
+                Token::Word(start..self.place)
+            }
+        })
+    }
+
+    fn skip_word(&mut self) {
+        let is_ordinary = |byte| {
+            !matches!(byte, 0..=b' ' | b'(' | b')' | b'{' | b';' | b'[' | b'$' | 0xc2 | 0xef)
+        };
+        loop {
+            self.skip_while(is_ordinary);
+            let is_letter = match self.peek(0) {
+                Some(0xc2) => self.peek(1) != Some(0xa0),
+                Some(0xef) => !self.looks_at(BYTE_ORDER_MARK),
+                _ => false,
+            };
+            if !is_letter {
+                return;
+            }
+            self.place += 1;
+        }
+    }
+
+    fn braced_comment(&mut self) -> Token {
+        let start = self.place;
+        loop {
+            self.skip_while(|byte| byte != b'}' && byte != b'[');
+            match self.peek(0) {
+                Some(b'}') => break,
+                // One lost brace must not swallow the games that follow.
+                Some(_) if self.is_at_line_start() && self.looks_at(b"[Event \"") => {
+                    return Token::OpenComment;
+                }
+                Some(_) => self.place += 1,
+                None => return Token::OpenComment,
+            }
+        }
+        self.place += 1;
+        Token::Comment(start..self.place - 1)
+    }
+
+    /// The value ends at the first quote before a bracket, as many programs escape no quotes.
+    fn tag(&mut self) -> Option<Token> {
+        let is_blank = |byte| byte == b' ' || byte == b'\t';
+        self.skip_while(is_blank);
+        let name_start = self.place;
+        self.skip_while(|byte| byte.is_ascii_alphanumeric() || b"_+#=:-".contains(&byte));
+        let name = Some(name_start..self.place).filter(|name| !name.is_empty())?;
+        self.skip_while(is_blank);
+        self.peek(0).filter(|&byte| byte == b'"')?;
+        self.place += 1;
+        let value_start = self.place;
+        loop {
+            self.skip_while(|byte| byte != b'"' && !is_line_end(byte));
+            self.peek(0).filter(|&byte| byte == b'"')?;
+            let value = value_start..self.place;
+            let backslashes =
+                self.text[value.clone()].iter().rev().take_while(|&&byte| byte == b'\\').count();
+            self.place += 1;
+            self.skip_while(is_blank);
+            // A Windows path may end in a backslash, which then escapes nothing.
+            if self.peek(0) == Some(b']')
+                && (backslashes % 2 == 0 || self.peek(1).is_none_or(is_line_end))
+            {
+                self.place += 1;
+                return Some(Token::Tag { name, value });
+            }
+        }
+    }
+
+    fn is_at_line_start(&self) -> bool {
+        let before = &self.text[..self.place];
+        before.last().is_none_or(|&byte| is_line_end(byte)) || before.ends_with(BYTE_ORDER_MARK)
+    }
+
+    fn looks_at(&mut self, expected: &[u8]) -> bool {
+        expected.iter().enumerate().all(|(ahead, &byte)| self.peek(ahead) == Some(byte))
+    }
+
+    #[inline]
+    fn skip_while(&mut self, belongs: impl Fn(u8) -> bool) {
+        loop {
+            self.place += self.text[self.place..].iter().take_while(|&&byte| belongs(byte)).count();
+            if self.place < self.text.len() || !self.read_more() {
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn peek(&mut self, ahead: usize) -> Option<u8> {
+        while self.place + ahead >= self.text.len() && self.read_more() {}
+        self.text.get(self.place + ahead).copied()
+    }
+
+    #[cold]
+    fn read_more(&mut self) -> bool {
+        if self.text.len() - self.game_start > MAX_GAME_BYTES {
+            let limit = MAX_GAME_BYTES >> 20;
+            self.failure.get_or_insert_with(|| {
+                io::Error::other(format!("a game is longer than {limit} MB"))
+            });
+        }
+        if self.failure.is_some() {
+            return false;
+        }
+        match self.input.fill_buf() {
+            Ok(bytes) => {
+                let count = bytes.len();
+                self.text.extend(bytes);
+                self.input.consume(count);
+                count > 0
+            }
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => true,
+            Err(error) => {
+                self.failure = Some(error);
+                false
+            }
+        }
+    }
+}
+
+fn is_line_end(byte: u8) -> bool {
+    byte == b'\n' || byte == b'\r'
+}

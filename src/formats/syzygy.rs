@@ -1,0 +1,88 @@
+//! Syzygy endgame tables: finding the files, and asking them about one position.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+use std::{env, fs};
+
+use shakmaty::Chess;
+use shakmaty_syzygy::{SyzygyError, Tablebase};
+
+use super::shakmaty_bridge;
+use crate::chess::Position;
+
+/// A result with perfect play, for the side to move.
+pub use shakmaty_syzygy::Wdl;
+
+pub struct Tables {
+    library: Tablebase<Chess>,
+    /// Each table that could not be read, and whether that has been reported.
+    failures: Mutex<BTreeMap<String, bool>>,
+}
+
+impl Tables {
+    /// Opens what it can in folders listed as in `PATH`. The messages name each problem, and
+    /// then count the tables.
+    pub fn open(folders: &OsStr) -> (Self, Vec<String>) {
+        let (mut library, mut messages, mut counts) = (Tablebase::new(), Vec::new(), [0; 2]);
+        for folder in env::split_paths(folders).filter(|folder| *folder != Path::new("")) {
+            let entries = match fs::read_dir(super::as_spelt_on_disk(&folder)) {
+                Ok(entries) => entries,
+                Err(error) => {
+                    messages.push(format!("skipped Syzygy folder {}: {error}", folder.display()));
+                    continue;
+                }
+            };
+            for path in entries.flatten().map(|entry| entry.path()) {
+                let is_extension = |&known: &&str| path.extension().is_some_and(|it| it == known);
+                let Some(kind) = ["rtbw", "rtbz"].iter().position(is_extension) else { continue };
+                match library.add_file(&path) {
+                    Ok(()) => counts[kind] += 1,
+                    Err(error) => messages.push(format!("skipped {}: {error}", path.display())),
+                }
+            }
+        }
+        if counts != [0; 2] || messages.is_empty() {
+            let ([wdl, dtz], men) = (counts, library.max_pieces());
+            messages.push(format!("found {wdl} WDL and {dtz} DTZ Syzygy tables, up to {men} men"));
+        }
+        (Self { library, failures: Mutex::default() }, messages)
+    }
+
+    pub fn max_men(&self) -> usize {
+        self.library.max_pieces()
+    }
+
+    /// The result, were the fifty-move clock at zero.
+    pub fn result(&self, position: &Position) -> Option<Wdl> {
+        self.noting(self.library.probe_wdl_after_zeroing(&shakmaty_bridge::position(position)?))
+    }
+
+    /// Plies to the next capture, pawn move or mate: negative when losing, zero when drawn, and
+    /// over 100 when the fifty-move rule comes first. It may be one ply short.
+    pub fn distance_to_zeroing(&self, position: &Position) -> Option<i32> {
+        let distance =
+            self.noting(self.library.probe_dtz(&shakmaty_bridge::position(position)?))?;
+        Some(distance.ignore_rounding().0)
+    }
+
+    /// One message for each damaged table that has come to light since the last call.
+    pub fn new_failures(&self) -> Vec<String> {
+        let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+        let unreported = failures.iter_mut().filter_map(|(table, is_reported)| {
+            (!std::mem::replace(is_reported, true)).then_some(table)
+        });
+        unreported
+            .map(|table| format!("the Syzygy {table} is damaged; playing without it"))
+            .collect()
+    }
+
+    fn noting<T>(&self, probe: Result<T, SyzygyError>) -> Option<T> {
+        if let Err(SyzygyError::ProbeFailed { metric, material, .. }) = &probe {
+            let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+            failures.entry(format!("{metric} table {material}")).or_default();
+        }
+        probe.ok()
+    }
+}

@@ -1,0 +1,58 @@
+//! Spielmann is a chess engine whose network learns from its own games. This library is the
+//! rules of chess and Chess960, and the search; the `spielmann` binary adds UCI and the tools.
+//!
+//! ```
+//! use spielmann::{Engine, Game, Limits, StopHandle};
+//!
+//! let (mut game, mut engine) = (Game::new(), Engine::new()?);
+//! game.play(game.position().parse_move("e4")?)?;
+//! let reply = engine.search(&game, &Limits::new().depth(8), &StopHandle::new(), |_| {});
+//! println!("1... {}", game.position().san(reply.unwrap())?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// The tools use parts of the lower layers that the plain engine does not.
+#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "tools")]
+mod arena;
+mod chess;
+mod cli;
+mod engine;
+#[cfg(feature = "tools")]
+mod files;
+mod formats;
+#[cfg(feature = "tools")]
+mod interrupt;
+mod lines;
+mod nnue;
+#[cfg(feature = "tools")]
+mod parallel;
+#[cfg(feature = "tools")]
+mod progress;
+#[cfg(feature = "tools")]
+mod render;
+#[cfg(feature = "tools")]
+mod review;
+mod search;
+mod text;
+#[cfg(feature = "tools")]
+mod train;
+#[cfg(feature = "tools")]
+mod tui;
+mod uci;
+
+pub use chess::{Color, FenError, Game, Move, MoveError, Outcome, Position, Square};
+#[doc(hidden)]
+pub use cli::main;
+pub use engine::{Engine, EngineError};
+pub use search::{Limits, Report, Score, StopHandle};
+
+/// A path in the folder of public data that the ignored tests read.
+#[cfg(test)]
+fn test_data(path: &str) -> std::path::PathBuf {
+    std::path::Path::new(
+        &std::env::var_os("SPIELMANN_TEST_DATA").expect("SPIELMANN_TEST_DATA is set"),
+    )
+    .join(path)
+}

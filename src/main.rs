@@ -1,0 +1,5 @@
+//! The `spielmann` program. With no arguments it speaks UCI.
+
+fn main() -> std::process::ExitCode {
+    spielmann::main()
+}

@@ -1,0 +1,68 @@
+//! Correction history: how far the search has disagreed with the network in similar positions.
+
+use super::history::{PieceTo, nudge};
+use super::{memory, tunables};
+use crate::chess::{Bitboard, Color, Position, Role};
+
+const SLOTS: usize = 16_384;
+const KINDS: usize = 6;
+const LIMIT: i32 = 1024;
+
+/// One table for each way of being similar, with both sides to move in each slot.
+pub struct Corrections(Box<[[[i16; 2]; SLOTS]; KINDS]>);
+
+impl Corrections {
+    pub fn new() -> Self {
+        Self(memory::boxed_array([[0; 2]; SLOTS]))
+    }
+
+    pub fn clear(&mut self) {
+        self.0.as_flattened_mut().fill([0; 2]);
+    }
+
+    /// What to add to the network's evaluation.
+    #[inline(always)]
+    pub fn amount(&self, position: &Position, earlier: [PieceTo; 2]) -> i32 {
+        let (non_pawn, piece) = (tunables::non_pawn_correction(), tunables::piece_correction());
+        let weights = [
+            tunables::pawn_correction(),
+            non_pawn,
+            non_pawn,
+            piece,
+            piece,
+            tunables::last_move_correction(),
+        ];
+        let (slots, side) = (slots(position, earlier), position.side_to_move().index());
+        (0..KINDS)
+            .map(|kind| weights[kind] * i32::from(self.0[kind][slots[kind]][side]))
+            .sum::<i32>()
+            / 640
+    }
+
+    /// `error` is what the search found, less the corrected evaluation.
+    pub fn learn(&mut self, position: &Position, earlier: [PieceTo; 2], depth: i32, error: i32) {
+        let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        for (table, slot) in self.0.iter_mut().zip(slots(position, earlier)) {
+            nudge(&mut table[slot][position.side_to_move().index()], bonus, LIMIT);
+        }
+    }
+}
+
+/// Pawns, each side's other men, minor pieces, major pieces, and the last two moves.
+#[inline(always)]
+fn slots(position: &Position, earlier: [PieceTo; 2]) -> [usize; KINDS] {
+    let scatter = |bits: u64| bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 50;
+    let with_kings = |men: Bitboard| {
+        let men = men | position.role(Role::King);
+        scatter(men.0 ^ (men & position.side(Color::White)).0.rotate_left(29) ^ men.0 >> 32)
+    };
+    [
+        position.pawn_key(),
+        position.non_pawn_key(Color::White),
+        position.non_pawn_key(Color::Black),
+        with_kings(position.role(Role::Knight) | position.role(Role::Bishop)),
+        with_kings(position.straight_sliders()),
+        scatter((earlier[0].index() * PieceTo::COUNT + earlier[1].index()) as u64),
+    ]
+    .map(|key| key as usize % SLOTS)
+}

@@ -1,0 +1,173 @@
+//! Iterative deepening with aspiration windows: the top of the search.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::node::{Node, Root};
+use super::root::RootMove;
+use super::searcher::{Conclusion, Search};
+use super::time::Confidence;
+use super::value::{self, DRAW, INFINITE, MATE, MAX_DEPTH};
+use super::{Bound, Report, Score, outlook, tunables};
+
+type Reporter<'a, 'b> = Option<&'a mut (dyn FnMut(Report) + 'b)>;
+
+/// How the best move and its value have fared over the iterations.
+#[derive(Default)]
+struct Trend {
+    best: Option<Conclusion>,
+    stability: usize,
+    average_value: i32,
+}
+
+impl Trend {
+    fn record(&mut self, best: Conclusion) {
+        let Some(previous) = self.best.replace(best) else {
+            self.average_value = best.value;
+            return;
+        };
+        self.stability = if previous.best_move == best.best_move { self.stability + 1 } else { 0 };
+        self.average_value = (2 * self.average_value + best.value) / 3;
+    }
+}
+
+impl Search<'_> {
+    pub(super) fn deepen(&mut self, mut reporter: Reporter) -> Option<Conclusion> {
+        let line_count = self.task.lines.max(1).min(self.root_moves.moves.len());
+        if line_count == 0 {
+            return None;
+        }
+        let (mut trend, mut finished) = (Trend::default(), Vec::new());
+        for depth in 1..=self.last_depth() {
+            self.root_depth = depth;
+            self.search_lines(line_count);
+            if self.is_aborted {
+                self.salvage(&mut finished);
+                self.report(&finished, reporter.as_deref_mut());
+                break;
+            }
+            self.root_moves.moves[..line_count].clone_into(&mut finished);
+            self.report(&finished, reporter.as_deref_mut());
+            trend.record(Conclusion { best_move: finished[0].mv, value: finished[0].value });
+            if self.is_finished(&trend) {
+                break;
+            }
+        }
+        self.total_nodes();
+        finished.first().map(|best| Conclusion { best_move: best.mv, value: best.value })
+    }
+
+    fn last_depth(&self) -> i32 {
+        // A mate that has not shown by this depth is very unlikely to be there.
+        let for_mate =
+            self.task.limits.mate.map(|moves| moves.saturating_mul(4).saturating_add(16));
+        self.task.limits.depth.or(for_mate).unwrap_or(u32::MAX).clamp(1, MAX_DEPTH as u32) as i32
+    }
+
+    fn search_lines(&mut self, line_count: usize) {
+        for line in 0..line_count {
+            self.root_moves.current = line;
+            self.selective_depth = 0;
+            self.search_with_aspiration();
+            if self.is_aborted {
+                return;
+            }
+            self.root_moves.sort_finished();
+        }
+    }
+
+    /// Tries a narrow window round the last value first, and widens the side that fails.
+    fn search_with_aspiration(&mut self) {
+        let expected = self.root_moves.favourite().value;
+        let mut width = tunables::aspiration_window() + expected * expected / 16_384;
+        let (mut alpha, mut beta) = (-INFINITE, INFINITE);
+        if self.root_depth >= 4 && !value::is_decisive(expected) {
+            (alpha, beta) = ((expected - width).max(-INFINITE), (expected + width).min(INFINITE));
+        }
+        let mut depth = self.root_depth;
+        loop {
+            let value =
+                self.search::<Root>(Node::new(self.task.game.position(), 0, depth, alpha, beta));
+            if self.is_aborted || (alpha < value && value < beta) {
+                return;
+            }
+            if value <= alpha {
+                (alpha, beta) = ((value - width).max(-INFINITE), (alpha + beta) / 2);
+                depth = self.root_depth;
+            } else {
+                beta = (value + width).min(INFINITE);
+                // A move that fails high is rarely refuted, so confirm it more cheaply.
+                depth = if value::is_decisive(value) {
+                    depth
+                } else {
+                    (depth - 1).max(self.root_depth - 3).max(1)
+                };
+            }
+            width = (width + width / 2).min(2 * INFINITE);
+        }
+    }
+
+    /// Keeps a move that the unfinished iteration has already proved better.
+    /// Several lines are only ever shown as a whole set.
+    fn salvage(&self, finished: &mut [RootMove]) {
+        let (newest, [previous]) = (&self.root_moves.moves[0], finished) else { return };
+        let is_new_favourite = newest.bound == Bound::Lower && newest.mv != previous.mv;
+        if newest.depth == self.root_depth && (newest.bound == Bound::Exact || is_new_favourite) {
+            previous.clone_from(newest);
+        }
+    }
+
+    fn is_finished(&mut self, trend: &Trend) -> bool {
+        let (limits, best) = (self.task.limits, &self.root_moves.moves[0]);
+        let mate_in = value::moves_to_mate(best.value).map(i32::unsigned_abs);
+        let has_found_mate =
+            mate_in.zip(limits.mate).is_some_and(|(found, wanted)| found <= wanted);
+        if has_found_mate || limits.soft_nodes.is_some_and(|limit| self.nodes >= limit) {
+            return true;
+        }
+        if limits.clock.is_some() {
+            let is_forced = self.root_moves.moves.len() == 1 && self.root_depth >= 6;
+            let is_mate_settled =
+                mate_in.is_some() && self.root_depth > 2 * (MATE - best.value.abs()) + 10;
+            let confidence = Confidence {
+                node_share: best.nodes as f64 / self.nodes.max(1) as f64,
+                stability: trend.stability,
+                value_drop: trend.average_value - best.value,
+            };
+            self.has_thought_enough = is_forced
+                || is_mate_settled
+                || self.budget.is_enough(self.task.started.elapsed(), &confidence);
+        }
+        self.has_thought_enough && !self.task.stop.is_pondering()
+    }
+
+    fn report(&mut self, lines: &[RootMove], reporter: Reporter) {
+        let Some(reporter) = reporter else { return };
+        let (nodes, elapsed) = (self.total_nodes(), self.task.started.elapsed());
+        let hash_permille = self.task.table.permille_full();
+        for (root_move, rank) in lines.iter().zip(1..) {
+            let mut line = [&[root_move.mv], root_move.continuation.as_slice()].concat();
+            line.truncate(self.task.game.playable_part(&line).0);
+            let (value, position) = (root_move.known_value(), self.task.game.position());
+            let is_ruled = root_move.ruling.value.is_some();
+            let is_certain_draw =
+                value == DRAW && (is_ruled || position.is_insufficient_material());
+            reporter(Report {
+                rank,
+                depth: root_move.depth as u32,
+                score: Score::from_value(value, position),
+                line,
+                nodes,
+                elapsed,
+                bound: if is_ruled { Bound::Exact } else { root_move.bound },
+                permille: Some(if is_certain_draw {
+                    [0, 1000, 0]
+                } else {
+                    outlook::permille(value, position)
+                }),
+                selective_depth: root_move.selective_depth,
+                hash_permille,
+                tablebase_hits: self.task.tablebases.map_or(0, |tables| tables.hits.load(Relaxed)),
+            });
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Searching some moves deeper, and others less deep.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::node::{Candidate, Kind, Node, NonPv, Step};
+use super::searcher::Search;
+use super::{tunables, value};
+use crate::chess::Move;
+
+/// 32 times the natural logarithm, in integers so that every platform searches alike.
+const LOGARITHM: [i32; 64] = {
+    let (mut table, mut number, mut sum) = ([0; 64], 2, 0);
+    while number < 64 {
+        // ln(n) - ln(n - 1) is very nearly 2 / (2n - 1).
+        sum += (1 << 21) / (2 * number as i32 - 1);
+        table[number] = (sum + (1 << 15)) >> 15;
+        number += 1;
+    }
+    table
+};
+
+/// The reduction of a quiet move by its depth and number alone, in 1,024ths of a ply.
+#[inline(always)]
+pub fn base_reduction(depth: i32, number: i32) -> i32 {
+    let logarithm = |count: i32| LOGARITHM[count.clamp(0, 63) as usize];
+    tunables::reduction_base()
+        + tunables::reduction_slope() * logarithm(depth) * logarithm(number) / 1024
+}
+
+impl Search<'_> {
+    /// The parent reduced this move blind. Now that its evaluation is known, correct that by a ply.
+    #[inline(always)]
+    pub(super) fn adjust_depth_in_hindsight(&self, node: &mut Node) {
+        let parent = self.stack.before(node.ply, 1);
+        if parent.reduction < 1 || parent.evaluation == value::NONE {
+            return;
+        }
+        let parents_loss = parent.evaluation + node.evaluation;
+        if parent.reduction >= 3 && parents_loss < 0 {
+            node.depth += 1;
+        } else if node.depth >= 2 && parents_loss > tunables::hindsight_margin() {
+            node.depth -= 1;
+        }
+    }
+
+    /// Internal iterative reduction: a node that matters would have a hash move by now.
+    #[inline(always)]
+    pub(super) fn reduce_without_hash_move<K: Kind>(&self, node: &mut Node) {
+        let expects_good_move = (K::IS_PV || node.is_cut_node) && node.excluded.is_none();
+        if expects_good_move && node.depth >= 4 && node.hash_move.is_none() {
+            node.depth -= 1;
+        }
+    }
+
+    /// Extends the hash move if no other comes close. If another beats beta too, the node is cut.
+    #[inline(always)]
+    pub(super) fn singular_extension<K: Kind>(&mut self, node: &Node, mv: Move) -> Step<i32> {
+        if node.depth < 6 || Some(mv) != node.hash_move || node.ply as i32 >= 2 * self.root_depth {
+            return Continue(0);
+        }
+        let Some(entry) = node.entry.filter(|entry| {
+            entry.depth >= node.depth - 3
+                && entry.proves_at_least(entry.value)
+                && !value::is_decisive(entry.value)
+        }) else {
+            return Continue(0);
+        };
+
+        let bar = entry.value
+            - node.depth * tunables::singular_margin() * (1 + i32::from(node.was_pv && !K::IS_PV))
+                / 16;
+        let others =
+            Node::zero_window(node.position, node.ply, (node.depth - 1) / 2, bar, node.is_cut_node);
+        let value =
+            self.search::<NonPv>(Node { excluded: Some(mv), was_pv: node.was_pv, ..others });
+        if value < bar {
+            let is_double = !K::IS_PV && value < bar - tunables::double_extension_margin();
+            let is_triple = is_double
+                && !node.position.is_noisy(mv)
+                && value < bar - tunables::triple_extension_margin();
+            Continue(1 + i32::from(is_double) + i32::from(is_triple))
+        } else if !K::IS_PV && value >= node.beta && !value::is_decisive(value) {
+            Break(value)
+        } else if entry.value >= node.beta || node.is_cut_node {
+            Continue(-2)
+        } else {
+            Continue(0)
+        }
+    }
+
+    /// By how many plies to reduce a move that has just been played. It may be negative.
+    #[inline(always)]
+    pub(super) fn late_move_reduction<K: Kind>(
+        &self,
+        node: &Node,
+        candidate: Candidate,
+        gives_check: bool,
+    ) -> i32 {
+        let has_noisy_hash_move = node.hash_move.is_some_and(|mv| node.position.is_noisy(mv));
+        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+        let reduction = base_reduction(node.depth, candidate.number)
+            + when(node.is_cut_node, tunables::reduction_cut_node())
+            + when(!node.is_improving, tunables::reduction_not_improving())
+            + when(
+                has_noisy_hash_move && candidate.is_quiet,
+                tunables::reduction_noisy_hash_move(),
+            )
+            + when(self.stack[node.ply + 1].cutoffs > 2, tunables::reduction_refuted_siblings())
+            - when(!candidate.is_quiet, tunables::reduction_noisy())
+            - when(node.was_pv, tunables::reduction_former_pv())
+            - when(K::IS_PV, tunables::reduction_former_pv() / 2)
+            - when(gives_check, tunables::reduction_check())
+            - candidate.history * tunables::reduction_history() / 1024;
+        reduction / 1024
+    }
+}

@@ -1,0 +1,136 @@
+//! Guessing how good each move is, before it is searched.
+
+use super::exchange;
+use super::history::{Histories, PieceTo};
+use super::ranking::Ranking;
+use super::searcher::Search;
+use crate::chess::{Bitboard, Move, MoveKind, MoveSink, Piece, Position, Role, Square, attacks};
+
+const DANGER_SCORE: i32 = 10_000;
+const SAFE_CHECK_SCORE: i32 = 8_000;
+
+#[inline(always)]
+pub fn rank_noisy_moves(search: &Search, position: &Position, ranking: &mut Ranking) {
+    search.simd.run(
+        #[inline(always)]
+        || {
+            ranking.clear();
+            position.generate_noisy(&mut NoisyRanker {
+                histories: search.histories,
+                position,
+                ranking,
+            });
+            ranking.seal();
+        },
+    );
+}
+
+struct NoisyRanker<'a> {
+    histories: &'a Histories,
+    position: &'a Position,
+    ranking: &'a mut Ranking,
+}
+
+impl MoveSink for NoisyRanker<'_> {
+    #[inline(always)]
+    fn add(&mut self, mv: Move) {
+        let score =
+            24 * exchange::gain(self.position, mv) + self.histories.noisy(self.position, mv);
+        self.ranking.add(mv, score);
+    }
+}
+
+#[inline(always)]
+pub fn rank_quiet_moves(search: &Search, position: &Position, ply: usize, ranking: &mut Ranking) {
+    search.simd.run(
+        #[inline(always)]
+        || {
+            ranking.clear();
+            position.generate_quiet(
+                search.stack[ply].threats,
+                &mut QuietRanker::new(search, position, ply, ranking),
+            );
+            ranking.seal();
+        },
+    );
+}
+
+struct QuietRanker<'a> {
+    histories: &'a Histories,
+    position: &'a Position,
+    ranking: &'a mut Ranking,
+    threats: Bitboard,
+    earlier: [PieceTo; 2],
+    /// By role: where it could probably be taken at a profit.
+    danger: [Bitboard; 6],
+    /// By role: where it would give check.
+    checks: [Bitboard; 6],
+}
+
+impl<'a> QuietRanker<'a> {
+    #[inline(always)]
+    fn new(
+        search: &'a Search,
+        position: &'a Position,
+        ply: usize,
+        ranking: &'a mut Ranking,
+    ) -> Self {
+        let (them, occupied) = (!position.side_to_move(), position.occupied());
+        let (threats, king) = (search.stack[ply].threats, position.king(them));
+        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
+        let by_pawns = attacks::pawns(them, position.of(them, Role::Pawn));
+        let none = Bitboard::EMPTY;
+        Self {
+            histories: search.histories,
+            position,
+            ranking,
+            threats,
+            earlier: search.stack.earlier_moves(ply),
+            danger: [none, by_pawns, by_pawns, threats, threats, none],
+            checks: [
+                attacks::pawn(them, king),
+                attacks::knight(king),
+                diagonal,
+                straight,
+                diagonal | straight,
+                none,
+            ],
+        }
+    }
+
+    #[inline(always)]
+    fn rank(&mut self, piece: Piece, from: Square, targets: Bitboard, kind: MoveKind) {
+        let history = self.histories.quiet(piece, from, self.threats, self.earlier);
+        let role = piece.role().index();
+        let (danger, safe_checks) = (self.danger[role], self.checks[role] & !self.threats);
+        let escape = DANGER_SCORE * i32::from(danger.contains(from));
+        for to in targets {
+            let score = history.to(to) + escape - DANGER_SCORE * i32::from(danger.contains(to))
+                + SAFE_CHECK_SCORE * i32::from(safe_checks.contains(to));
+            self.ranking.add(Move::new(from, to, kind), score);
+        }
+    }
+}
+
+impl MoveSink for QuietRanker<'_> {
+    fn add(&mut self, mv: Move) {
+        let history =
+            self.histories.quiet(self.position.mover(mv), mv.from(), self.threats, self.earlier);
+        self.ranking.add(mv, history.to(mv.to()));
+    }
+
+    #[inline(always)]
+    fn add_piece_moves(&mut self, from: Square, targets: Bitboard) {
+        if let Some(piece) = self.position.piece_at(from) {
+            self.rank(piece, from, targets, MoveKind::Normal);
+        }
+    }
+
+    #[inline(always)]
+    fn add_pawn_moves(&mut self, step: i8, targets: Bitboard, kind: MoveKind) {
+        let pawn = Piece::new(self.position.side_to_move(), Role::Pawn);
+        for to in targets {
+            self.rank(pawn, to.offset(-step), to.into(), kind);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! From the search's values to chances of winning, and to centipawns that mean the same all game.
+
+use super::value;
+use crate::chess::{Color, Position};
+
+/// The material of both sides, in pawns, between which the model's numbers move in a line.
+const MATERIAL: [i32; 2] = [10, 78];
+/// What a won position without a known mate is reported as, less its distance in plies.
+const PROVEN_WIN_CENTIPAWNS: i32 = 20_000;
+
+/// The chance of a win is a logistic function of the value. Each pair of numbers is for the
+/// least and the most material.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WinModel {
+    /// The value at which half the games are won.
+    pub midpoint: [f64; 2],
+    /// The step in value that multiplies the odds of a win by e.
+    pub spread: [f64; 2],
+}
+
+impl WinModel {
+    /// As `spielmann train wdl` fits it for the built-in network; see docs/training.md.
+    pub const FITTED: Self = Self { midpoint: [260.0, 220.0], spread: [90.0, 160.0] };
+
+    /// From 0 with little material to 1 with all of it.
+    pub fn phase(position: &Position) -> f64 {
+        let ([least, most], material) =
+            (MATERIAL, Color::ALL.map(|color| position.material(color)));
+        f64::from((material[0] + material[1]).clamp(least, most) - least) / f64::from(most - least)
+    }
+
+    /// The chances of a win, a draw and a loss.
+    pub fn chances(&self, value: i32, phase: f64) -> [f64; 3] {
+        let (midpoint, spread) = (between(self.midpoint, phase), between(self.spread, phase));
+        let win = |value: i32| 1.0 / (1.0 + ((midpoint - f64::from(value)) / spread).exp());
+        [win(value), 1.0 - win(value) - win(-value), win(-value)]
+    }
+}
+
+/// Scaled so that 100 is an even chance of winning.
+pub fn centipawns(value: i32, position: &Position) -> i32 {
+    if value::is_decisive(value) {
+        return value.signum() * (PROVEN_WIN_CENTIPAWNS - (value::TABLEBASE_WIN - value.abs()));
+    }
+    let midpoint = between(WinModel::FITTED.midpoint, WinModel::phase(position));
+    (100.0 * f64::from(value) / midpoint).round() as i32
+}
+
+/// Wins, draws and losses in a thousand games.
+pub fn permille(value: i32, position: &Position) -> [u16; 3] {
+    let chances = WinModel::FITTED.chances(value, WinModel::phase(position));
+    let [wins, _, losses] = chances.map(|chance| (1000.0 * chance).round() as u16);
+    [wins, 1000_u16.saturating_sub(wins + losses), losses]
+}
+
+fn between([low, high]: [f64; 2], phase: f64) -> f64 {
+    low + (high - low) * phase
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_pawn_is_an_even_chance_of_winning_at_any_material() {
+        for position in [Position::start(), "4k3/pp6/8/8/8/8/PP6/4K3 w".parse().unwrap()] {
+            let value = (0..).find(|&value| centipawns(value, &position) == 100).unwrap();
+            let [wins, draws, losses] = permille(value, &position);
+            assert!((490..=510).contains(&wins) && wins + draws + losses == 1000);
+        }
+    }
+}

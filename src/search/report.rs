@@ -1,0 +1,133 @@
+//! What a search tells its caller.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::{outlook, value};
+use crate::chess::{Color, Move, Position};
+
+/// How a value relates to the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Exact,
+    Lower,
+    Upper,
+}
+
+/// How good a position is for the side to move.
+///
+/// ```
+/// use spielmann::Score;
+/// assert_eq!(Score::Centipawns(35).to_string(), "+0.35");
+/// assert_eq!(Score::Mate(-2).to_string(), "#-2");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Score {
+    /// An advantage, where 100 is an even chance of winning.
+    Centipawns(i32),
+    /// Mate in this many moves; zero or negative when the side to move is the one mated.
+    Mate(i32),
+}
+
+impl Score {
+    pub(crate) fn from_value(value: i32, position: &Position) -> Self {
+        let as_centipawns = || Self::Centipawns(outlook::centipawns(value, position));
+        value::moves_to_mate(value).map_or_else(as_centipawns, Self::Mate)
+    }
+
+    /// Turns a score for `mover` into one for White, or back.
+    pub(crate) fn for_white(self, mover: Color) -> Self {
+        match (self, mover) {
+            (_, Color::White) => self,
+            (Self::Centipawns(centipawns), _) => Self::Centipawns(-centipawns),
+            (Self::Mate(moves), _) => Self::Mate(-moves),
+        }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match *self {
+            Self::Centipawns(0) => "0.00".to_owned(),
+            Self::Centipawns(centipawns) => format!("{:+.2}", f64::from(centipawns) / 100.0),
+            Self::Mate(moves) => format!("#{moves}"),
+        })
+    }
+}
+
+/// One line of play that a search has found, and what finding it took.
+///
+/// ```
+/// use spielmann::{Engine, Game, Limits, StopHandle};
+/// let mut depths = Vec::new();
+/// Engine::new()?.search(&Game::new(), &Limits::new().depth(3), &StopHandle::new(), |report| {
+///     depths.push(report.depth);
+/// });
+/// assert_eq!(depths, [1, 2, 3]);
+/// # Ok::<(), spielmann::EngineError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The line's place among those asked for with `MultiPV`, from 1 for the best.
+    pub rank: usize,
+    /// The iteration, in plies.
+    pub depth: u32,
+    /// The score of the line for the side to move.
+    pub score: Score,
+    /// The moves of the line. It is empty only if there is no legal move.
+    pub line: Vec<Move>,
+    /// Positions visited so far, by all threads.
+    pub nodes: u64,
+    /// Time since the search began.
+    pub elapsed: Duration,
+    pub(crate) bound: Bound,
+    /// Wins, draws and losses in a thousand games, if the engine says.
+    pub(crate) permille: Option<[u16; 3]>,
+    pub(crate) selective_depth: usize,
+    pub(crate) hash_permille: u32,
+    pub(crate) tablebase_hits: u64,
+}
+
+impl Report {
+    /// A first line with this score, and nothing else known.
+    pub(crate) fn bare(score: Score) -> Self {
+        Self {
+            rank: 1,
+            depth: 0,
+            score,
+            line: Vec::new(),
+            nodes: 0,
+            elapsed: Duration::ZERO,
+            bound: Bound::Exact,
+            permille: None,
+            selective_depth: 0,
+            hash_permille: 0,
+            tablebase_hits: 0,
+        }
+    }
+
+    /// The report for a position without a legal move.
+    pub(crate) fn of_finished_game(position: &Position) -> Self {
+        if position.is_check() {
+            Self { permille: Some([0, 0, 1000]), ..Self::bare(Score::Mate(0)) }
+        } else {
+            Self { permille: Some([0, 1000, 0]), ..Self::bare(Score::Centipawns(0)) }
+        }
+    }
+
+    pub(crate) fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.elapsed.as_secs_f64().max(1e-6)) as u64
+    }
+}
+
+impl Bound {
+    pub(super) fn of(has_raised_alpha: bool, has_reached_beta: bool) -> Self {
+        match (has_raised_alpha, has_reached_beta) {
+            (_, true) => Self::Lower,
+            (true, false) => Self::Exact,
+            (false, false) => Self::Upper,
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The hash table that all threads share.
+//!
+//! An entry is one relaxed atomic word, so it is never read half written. Two positions may still
+//! share a key, which does no harm since moves are validated.
+
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+
+use super::memory::{self, OutOfMemory};
+use super::{Bound, value};
+use crate::chess::{Move, Position};
+
+const WAYS: usize = 4;
+const AGES: u8 = 32;
+
+/// What an earlier search learned about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub best_move: Option<Move>,
+    pub value: i32,
+    /// Zero for quiescence.
+    pub depth: i32,
+    /// `None` when the value no longer holds.
+    pub bound: Option<Bound>,
+    pub was_pv: bool,
+}
+
+impl Entry {
+    /// Whether the true value is known to be at least `threshold`.
+    pub fn proves_at_least(&self, threshold: i32) -> bool {
+        matches!(self.bound, Some(Bound::Lower | Bound::Exact)) && self.value >= threshold
+    }
+
+    /// Whether the true value is known to be at most `threshold`.
+    pub fn proves_at_most(&self, threshold: i32) -> bool {
+        matches!(self.bound, Some(Bound::Upper | Bound::Exact)) && self.value <= threshold
+    }
+}
+
+/// From the low end: key, move and value in 16 bits each, depth in 8, bound 2, PV 1, age 5.
+/// The stored depth is one more than the entry's, so that zero marks a free slot.
+#[derive(Clone, Copy)]
+struct Packed(u64);
+
+impl Packed {
+    #[inline(always)]
+    fn new(key: u64, entry: Entry, age: u8) -> Self {
+        let bound = entry.bound.map_or(0, |bound| bound as u64 + 1);
+        Self(
+            u64::from(key as u16)
+                | u64::from(entry.best_move.map_or(0, Move::bits)) << 16
+                | u64::from(entry.value as u16) << 32
+                | ((entry.depth.min(254) + 1) as u64) << 48
+                | bound << 56
+                | u64::from(entry.was_pv) << 58
+                | u64::from(age) << 59,
+        )
+    }
+
+    #[inline(always)]
+    fn entry(self) -> Entry {
+        Entry {
+            best_move: Move::from_bits((self.0 >> 16) as u16),
+            value: i32::from((self.0 >> 32) as i16),
+            depth: self.depth(),
+            bound: [None, Some(Bound::Exact), Some(Bound::Lower), Some(Bound::Upper)]
+                [(self.0 >> 56) as usize & 3],
+            was_pv: self.0 >> 58 & 1 != 0,
+        }
+    }
+
+    fn depth(self) -> i32 {
+        i32::from((self.0 >> 48) as u8) - 1
+    }
+
+    fn is_used(self) -> bool {
+        self.0 != 0
+    }
+
+    fn searches_ago(self, age: u8) -> i32 {
+        i32::from(age.wrapping_sub((self.0 >> 59) as u8) % AGES)
+    }
+}
+
+/// Half a cache line.
+#[derive(Default)]
+#[repr(align(32))]
+struct Cluster([AtomicU64; WAYS]);
+
+impl Cluster {
+    #[inline(always)]
+    fn slots(&self) -> [Packed; WAYS] {
+        std::array::from_fn(|way| Packed(self.0[way].load(Relaxed)))
+    }
+}
+
+/// One branch, on all ways at once, is guessed right more often than one on each.
+#[inline(always)]
+fn find(slots: &[Packed; WAYS], key: u64) -> Option<usize> {
+    let matches = |way: usize| u32::from(slots[way].0 as u16 == key as u16) << way;
+    Some((0..WAYS).map(matches).sum::<u32>().trailing_zeros() as usize).filter(|&way| way < WAYS)
+}
+
+pub struct Table {
+    clusters: Vec<Cluster>,
+    age: AtomicU8,
+}
+
+impl Table {
+    pub fn new(megabytes: u64) -> Result<Self, OutOfMemory> {
+        let count = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>() as u64);
+        let mut clusters = memory::reserve(count)?;
+        clusters.resize_with(count as usize, Cluster::default);
+        Ok(Self { clusters, age: AtomicU8::new(0) })
+    }
+
+    pub fn clear(&self) {
+        for cluster in &self.clusters {
+            cluster.0.iter().for_each(|slot| slot.store(0, Relaxed));
+        }
+        self.age.store(0, Relaxed);
+    }
+
+    /// Makes older entries the first to be replaced.
+    pub fn begin_search(&self) {
+        self.age.store((self.age.load(Relaxed) + 1) % AGES, Relaxed);
+    }
+
+    /// How much of the table this search has written, in thousandths, from a sample.
+    pub fn permille_full(&self) -> u32 {
+        let age = self.age.load(Relaxed);
+        let sample = self.clusters.iter().flat_map(Cluster::slots);
+        sample.take(1000).filter(|slot| slot.is_used() && slot.searches_ago(age) == 0).count()
+            as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, position: &Position) {
+        memory::prefetch(self.cluster(key_of(position)));
+    }
+
+    /// Memory is slow enough that even the time to make the move is worth gaining.
+    #[inline(always)]
+    pub(super) fn prefetch_after(&self, position: &Position, mv: Move) {
+        let (key, clock) = position.likely_key_and_clock_after(mv);
+        memory::prefetch(self.cluster(with_clock(key, clock)));
+    }
+
+    /// The entry's move, if it has one, is legal, and a mate in its value counts from the root.
+    #[inline(always)]
+    pub(super) fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
+        let key = key_of(position);
+        let slots = self.cluster(key).slots();
+        let mut entry = Some(slots[find(&slots, key)?]).filter(|slot| slot.is_used())?.entry();
+        if value::is_decisive(entry.value) {
+            entry.value -= entry.value.signum() * ply as i32;
+            // A mate that the fifty-move rule might come before is no longer proven.
+            let plies_left = 100 - i32::from(position.halfmove_clock());
+            let plies_to_mate = value::mate_in(ply) - entry.value.abs();
+            if !value::is_decisive(entry.value)
+                || value::is_mate(entry.value) && plies_to_mate > plies_left
+            {
+                entry.bound = None;
+            }
+        }
+        // An illegal move shows that the entry belongs to another position.
+        entry.best_move.is_none_or(|mv| position.is_legal(mv)).then_some(entry)
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&self, position: &Position, ply: usize, mut entry: Entry) {
+        let (key, age) = (key_of(position), self.age.load(Relaxed));
+        let cluster = self.cluster(key);
+        if value::is_decisive(entry.value) {
+            entry.value += entry.value.signum() * ply as i32;
+        }
+        let slots = cluster.slots();
+        let way = if let Some(way) = find(&slots, key) {
+            let old = slots[way];
+            entry.best_move = entry.best_move.or(old.entry().best_move);
+            let is_much_shallower = entry.depth + 4 + 2 * i32::from(entry.was_pv) <= old.depth();
+            if is_much_shallower && entry.bound != Some(Bound::Exact) && old.searches_ago(age) == 0
+            {
+                entry = Entry { best_move: entry.best_move, ..old.entry() };
+            }
+            way
+        } else {
+            let worth = |slot: Packed| slot.depth() - 4 * slot.searches_ago(age);
+            let with_way = |way: usize| worth(slots[way]) << 2 | way as i32;
+            (with_way(0).min(with_way(1)).min(with_way(2).min(with_way(3))) & 3) as usize
+        };
+        cluster.0[way].store(Packed::new(key, entry, age).0, Relaxed);
+    }
+
+    /// The key's high bits choose the cluster, and its low bits are kept to check.
+    #[inline(always)]
+    fn cluster(&self, key: u64) -> &Cluster {
+        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+    }
+}
+
+#[inline(always)]
+fn key_of(position: &Position) -> u64 {
+    with_clock(position.key(), position.halfmove_clock())
+}
+
+/// As the fifty-move draw nears, values depend on the clock, so it becomes part of the key.
+#[inline(always)]
+fn with_clock(key: u64, halfmove_clock: u16) -> u64 {
+    let stage = u64::from(halfmove_clock.saturating_sub(16) / 8);
+    key ^ stage.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}

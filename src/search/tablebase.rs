@@ -1,0 +1,129 @@
+//! What endgame tables add to the search: a ranking of the root's moves, and exact results below it.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Bound;
+use super::node::{Node, Step};
+use super::searcher::Search;
+use super::value::{DRAW, INFINITE, TABLEBASE_WIN};
+use crate::chess::{Game, Move, Position};
+use crate::formats::{Tables, Wdl};
+
+/// Wins that leave the fifty-move clock below this are ranked alike, and the search chooses among
+/// them: the shortest way to a capture is often an absurd way to win.
+const COMFORTABLE_CLOCK: i32 = 60;
+const DECISIVE_RANK: i32 = 4000;
+const SPOILT_RANK: i32 = 2000;
+
+/// The tables, as one search uses them.
+pub struct Tablebases {
+    pub tables: Arc<Tables>,
+    pub max_men: usize,
+    /// Positions with just `max_men` are probed only with this much depth left.
+    pub min_depth: i32,
+    pub obeys_fifty_moves: bool,
+    pub hits: AtomicU64,
+}
+
+/// What the tables say of a root move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ruling {
+    /// Only the moves of the highest rank may be played.
+    pub rank: i32,
+    pub value: Option<i32>,
+}
+
+impl Tablebases {
+    /// One ruling for each move, if the tables know them all, and whether they count distances.
+    pub(super) fn rule_on(&self, game: &Game, moves: &[Move]) -> Option<(Vec<Ruling>, bool)> {
+        if !self.covers(game.position()) {
+            return None;
+        }
+        let by = |rule: fn(&Self, &Game, Move) -> Option<Ruling>| {
+            moves.iter().map(|&mv| rule(self, game, mv)).collect::<Option<Vec<_>>>()
+        };
+        let by_distance = by(Self::rule_by_distance).map(|rulings| (rulings, true));
+        let rulings = by_distance.or_else(|| Some((by(Self::rule_by_result)?, false)))?;
+        self.hits.fetch_add(moves.len() as u64, Relaxed);
+        Some(rulings)
+    }
+
+    fn covers(&self, position: &Position) -> bool {
+        position.occupied().len() <= self.max_men && position.castling_rooks().is_empty()
+    }
+
+    fn rule_by_distance(&self, game: &Game, mv: Move) -> Option<Ruling> {
+        let next = game.position().after(mv);
+        if next.is_checkmate() {
+            return Some(Ruling { rank: DECISIVE_RANK, value: Some(TABLEBASE_WIN) });
+        }
+        let is_drawn = game.playable_part(&[mv]).1;
+        let is_drawn = is_drawn && (self.obeys_fifty_moves || !next.is_fifty_move_draw());
+        let distance = if is_drawn { 0 } else { -self.tables.distance_to_zeroing(&next)? };
+        // Where the clock will stand at the next capture, pawn move or mate.
+        let clock = i32::from(next.halfmove_clock().min(500));
+        let final_clock = distance.abs() + clock;
+        let is_decisive = final_clock <= 100 || !self.obeys_fifty_moves;
+        // After a repetition the search has shown that it makes no progress unaided.
+        let floor = if game.has_repeated() { 0 } else { COMFORTABLE_CLOCK };
+        let urgency = if clock == 0 && is_decisive { floor } else { final_clock.max(floor) };
+        let (rank, value) =
+            if is_decisive { (DECISIVE_RANK, TABLEBASE_WIN - 1) } else { (SPOILT_RANK, DRAW) };
+        let sign = distance.signum();
+        Some(Ruling { rank: sign * (rank - 1 - urgency), value: Some(sign * value) })
+    }
+
+    fn rule_by_result(&self, game: &Game, mv: Move) -> Option<Ruling> {
+        let next = game.position().after(mv);
+        let is_drawn = game.playable_part(&[mv]).1 && !next.is_checkmate();
+        let result = if is_drawn { Wdl::Draw } else { -self.tables.result(&next)? };
+        Some(Ruling { rank: result as i32, value: Some(self.value(result, 1)) })
+    }
+
+    fn value(&self, result: Wdl, ply: usize) -> i32 {
+        let is_spoilt =
+            matches!(result, Wdl::CursedWin | Wdl::BlessedLoss) && self.obeys_fifty_moves;
+        if is_spoilt { DRAW } else { result.signum() * (TABLEBASE_WIN - ply as i32) }
+    }
+}
+
+impl Search<'_> {
+    /// Settles the node if the tables can. Otherwise the search goes on, to find a mate, and its
+    /// value must stay within the range returned.
+    #[inline(always)]
+    pub(super) fn probe_tablebases(&self, node: &Node) -> Step<RangeInclusive<i32>> {
+        match self.tablebases {
+            // The tables know nothing of the clock, so they are right only when it has been reset.
+            Some(tablebases) if node.position.halfmove_clock() == 0 && node.excluded.is_none() => {
+                self.consult(tablebases, node)
+            }
+            _ => Continue(-INFINITE..=INFINITE),
+        }
+    }
+
+    fn consult(&self, tablebases: &Tablebases, node: &Node) -> Step<RangeInclusive<i32>> {
+        let is_worth_it = tablebases.covers(node.position)
+            && node.ply > 0
+            && (node.position.occupied().len() < tablebases.max_men
+                || node.depth >= tablebases.min_depth);
+        let Some(result) = is_worth_it.then(|| tablebases.tables.result(node.position)).flatten()
+        else {
+            return Continue(-INFINITE..=INFINITE);
+        };
+        tablebases.hits.fetch_add(1, Relaxed);
+        let value = tablebases.value(result, node.ply);
+        let bound = match value {
+            DRAW => Bound::Exact,
+            1.. if value >= node.beta => Bound::Lower,
+            1.. => return Continue(value..=INFINITE),
+            _ if value <= node.alpha => Bound::Upper,
+            _ => return Continue(-INFINITE..=value),
+        };
+        let entry = node.entry_with(None, value, node.depth + 6, Some(bound));
+        self.task.table.store(node.position, node.ply, entry);
+        Break(value)
+    }
+}

@@ -1,0 +1,82 @@
+//! How long to think about a move.
+
+use std::time::Duration;
+
+use super::{Clock, Limits, tunables};
+
+/// Without an increment, lag is set aside for this many more moves.
+const LAG_HORIZON: u32 = 80;
+/// A control further off than this is treated as this far off.
+const FURTHEST_CONTROL: u32 = 30;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// No new iteration begins after this, scaled by `Confidence`.
+    soft: Option<Duration>,
+    /// The search is cut off here.
+    hard: Option<Duration>,
+}
+
+/// What the finished iterations say about the best move.
+pub struct Confidence {
+    /// The part of all nodes that went into it.
+    pub node_share: f64,
+    /// For how many iterations it has been the best.
+    pub stability: usize,
+    /// How far its value has fallen lately.
+    pub value_drop: i32,
+}
+
+impl Budget {
+    /// `overhead` is what each move loses between the engine and the clock.
+    pub fn new(limits: &Limits, overhead: Duration) -> Self {
+        let from_clock = limits.clock.map(|clock| allot(clock, overhead));
+        // A short move time is mostly kept, since nobody loses by overstepping it.
+        let fixed = limits.move_time.map(|time| time - overhead.min(time / 10));
+        let hard = [from_clock.map(|(_, hard)| hard), fixed].into_iter().flatten().min();
+        Self { soft: from_clock.map(|(soft, _)| soft), hard }
+    }
+
+    pub fn is_exhausted(&self, elapsed: impl FnOnce() -> Duration) -> bool {
+        self.hard.is_some_and(|hard| elapsed() >= hard)
+    }
+
+    /// Whether another iteration is not worth its time.
+    pub fn is_enough(&self, elapsed: Duration, confidence: &Confidence) -> bool {
+        self.soft
+            .is_some_and(|soft| elapsed.as_secs_f64() >= soft.as_secs_f64() * confidence.scale())
+    }
+}
+
+impl Confidence {
+    fn scale(&self) -> f64 {
+        let (base, slope) = (tunables::time_node_share_base(), tunables::time_node_share_slope());
+        let by_nodes = (f64::from(base) - f64::from(slope) * self.node_share) / 100.0;
+        let by_stability = [1.6, 1.25, 1.1, 1.0, 0.95, 0.9, 0.85][self.stability.min(6)];
+        let by_value = (1.0 + f64::from(self.value_drop) / 160.0).clamp(0.85, 1.5);
+        by_nodes * by_stability * by_value
+    }
+}
+
+/// The soft and the hard limit for one move.
+fn allot(clock: Clock, overhead: Duration) -> (Duration, Duration) {
+    // Years of clock are as good as more, and keep the arithmetic from overflowing.
+    let at_most_years = |time: Duration| time.min(Duration::from_secs(1 << 28));
+    let usable = at_most_years(clock.remaining).saturating_sub(overhead);
+    let gain = at_most_years(clock.increment).saturating_sub(overhead);
+    let moves_to_go = clock.moves_to_go.filter(|&moves| moves > 0);
+
+    let horizon = moves_to_go.map_or(LAG_HORIZON, |moves| moves.min(LAG_HORIZON) - 1);
+    let lag_reserve = overhead.saturating_sub(clock.increment) * horizon;
+    let pool = usable.saturating_sub(lag_reserve).max(usable / 8);
+    let (share, most) = match moves_to_go {
+        Some(moves) => {
+            (0.9 / f64::from(moves.min(FURTHEST_CONTROL)), if moves <= 2 { 0.7 } else { 0.5 })
+        }
+        None if gain.is_zero() => (0.028, 0.2),
+        None => (f64::from(tunables::time_share()) / 1000.0, 0.5),
+    };
+    let soft = pool.mul_f64(share) + gain.mul_f64(0.85);
+    let hard = (soft * 4).min(usable.mul_f64(most));
+    (soft.min(hard), hard)
+}

@@ -1,0 +1,36 @@
+//! Showing text that came from outside the program.
+
+const LONGEST_QUOTE: usize = 80;
+
+/// Replaces control characters, so that the text cannot drive a terminal or break a line.
+pub fn printable(text: &str) -> String {
+    let harmless = |c: char| match c {
+        '\t' | '\n' | '\r' => ' ',
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(harmless).collect()
+}
+
+/// A short, printable copy of the text in quotes, for an error message.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => format!("'{}...'", printable(&text[..end])),
+        None => format!("'{}'", printable(text)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_never_survive() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\nü"), "a\u{fffd}[2J\u{fffd} ü");
+    }
+
+    #[test]
+    fn long_text_is_cut_between_characters() {
+        assert_eq!(quoted(&"é".repeat(500)), format!("'{}...'", "é".repeat(80)));
+    }
+}

@@ -1,0 +1,215 @@
+//! The training data file: whole games with the search's value for each move. See docs/formats.md.
+
+use std::fs::{File, OpenOptions};
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use super::TrainError;
+use crate::arena::Verdict;
+use crate::chess::{Color, Move, Position};
+use crate::files::{self, FileError};
+
+const MAGIC: &[u8; 8] = b"SPMDATA\0";
+const VERSION: u32 = 1;
+const HEADER_BYTES: usize = 28;
+
+/// What the games of a file were played with. A file is only ever continued with the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Provenance {
+    pub seed: u64,
+    pub soft_nodes: u32,
+    pub network_checksum: u32,
+}
+
+impl Provenance {
+    fn header(self) -> Vec<u8> {
+        let (nodes, network) = (self.soft_nodes.to_le_bytes(), self.network_checksum.to_le_bytes());
+        [MAGIC.as_slice(), &VERSION.to_le_bytes(), &self.seed.to_le_bytes(), &nodes, &network]
+            .concat()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GameRecord {
+    pub start: Position,
+    /// Each move, with the search's value for the side that played it.
+    pub moves: Vec<(Move, i16)>,
+    pub verdict: Verdict,
+}
+
+impl GameRecord {
+    /// Keeps a record's length within its two bytes.
+    pub const MAX_MOVES: usize = 1000;
+
+    /// Each move and value, with the position that it was played in.
+    pub fn plies(&self) -> impl Iterator<Item = (Position, Move, i32)> {
+        self.moves.iter().scan(self.start, |position, &(mv, value)| {
+            let after = position.after(mv);
+            Some((std::mem::replace(position, after), mv, value.into()))
+        })
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        let fen = self.start.to_string();
+        let mut body = vec![self.verdict.half_points(Color::White), fen.len() as u8];
+        body.extend(fen.bytes());
+        for (mv, value) in &self.moves {
+            body.extend([mv.bits().to_le_bytes(), value.to_le_bytes()].as_flattened());
+        }
+        // The length comes twice, so that damage to it cannot pass for a cut-off end.
+        let length = body.len() as u16;
+        let checksum = crc32fast::hash(&body).to_le_bytes();
+        [length.to_le_bytes().as_slice(), &(!length).to_le_bytes(), &checksum, &body].concat()
+    }
+
+    fn decode(body: &[u8]) -> Option<Self> {
+        let (&[result, fen_length], rest) = body.split_first_chunk()?;
+        let verdict = *[Verdict::Win(Color::Black), Verdict::Draw, Verdict::Win(Color::White)]
+            .get(usize::from(result))?;
+        let (fen, rest) = rest.split_at_checked(fen_length.into())?;
+        let start: Position = str::from_utf8(fen).ok()?.parse().ok()?;
+        let (plies, []) = rest.as_chunks() else { return None };
+        let (mut position, mut moves) = (start, Vec::with_capacity(plies.len()));
+        for &[move_low, move_high, value_low, value_high] in plies {
+            let mv = Move::from_bits(u16::from_le_bytes([move_low, move_high]))
+                .filter(|&mv| position.is_legal(mv))?;
+            position = position.after(mv);
+            moves.push((mv, i16::from_le_bytes([value_low, value_high])));
+        }
+        Some(Self { start, moves, verdict })
+    }
+}
+
+pub struct DataReader {
+    path: PathBuf,
+    input: BufReader<File>,
+    header: Vec<u8>,
+    /// The length of the header and the whole games read so far.
+    whole_bytes: u64,
+    games: u64,
+    pub is_cut_off: bool,
+}
+
+impl DataReader {
+    pub fn open(path: &Path) -> Result<Self, TrainError> {
+        Self::new(path, File::open(path).map_err(FileError::at(path))?)
+    }
+
+    fn new(path: &Path, file: File) -> Result<Self, TrainError> {
+        let (path, input) = (path.to_owned(), BufReader::with_capacity(1 << 16, file));
+        let mut reader = Self {
+            path,
+            input,
+            header: Vec::new(),
+            whole_bytes: HEADER_BYTES as u64,
+            games: 0,
+            is_cut_off: false,
+        };
+        reader.header = reader.read_up_to(HEADER_BYTES)?;
+        let fields =
+            reader.header.strip_prefix(MAGIC).filter(|_| reader.header.len() == HEADER_BYTES);
+        match fields.and_then(<[u8]>::first_chunk).map(|&version| u32::from_le_bytes(version)) {
+            Some(VERSION) => Ok(reader),
+            Some(version) => {
+                Err(reader
+                    .complaint(format!("data format version {version} needs a newer Spielmann")))
+            }
+            None => Err(reader.complaint("not a Spielmann training data file".to_owned())),
+        }
+    }
+
+    /// `None` at the end, and at a last game that was cut off.
+    pub fn next_game(&mut self) -> Result<Option<GameRecord>, TrainError> {
+        let prefix = self.read_up_to(8)?;
+        let &[length_low, length_high, inverse_low, inverse_high, _, _, _, _] = prefix.as_slice()
+        else {
+            self.is_cut_off = !prefix.is_empty();
+            return Ok(None);
+        };
+        let length = u16::from_le_bytes([length_low, length_high]);
+        if length != !u16::from_le_bytes([inverse_low, inverse_high]) {
+            return Err(self.damage());
+        }
+        let body = self.read_up_to(length.into())?;
+        if body.len() < length.into() {
+            self.is_cut_off = true;
+            return Ok(None);
+        }
+        let is_intact = prefix[4..] == crc32fast::hash(&body).to_le_bytes();
+        let game = GameRecord::decode(&body).filter(|_| is_intact).ok_or_else(|| self.damage())?;
+        self.whole_bytes += (prefix.len() + body.len()) as u64;
+        self.games += 1;
+        Ok(Some(game))
+    }
+
+    fn read_up_to(&mut self, count: usize) -> Result<Vec<u8>, FileError> {
+        let mut bytes = Vec::with_capacity(count);
+        self.input
+            .by_ref()
+            .take(count as u64)
+            .read_to_end(&mut bytes)
+            .map_err(FileError::at(&self.path))?;
+        Ok(bytes)
+    }
+
+    fn damage(&self) -> TrainError {
+        self.complaint(format!(
+            "game {} is damaged; the first {} bytes are whole",
+            self.games + 1,
+            self.whole_bytes
+        ))
+    }
+
+    fn complaint(&self, problem: String) -> TrainError {
+        TrainError::Content(self.path.clone(), problem)
+    }
+}
+
+pub struct DataWriter {
+    path: PathBuf,
+    file: File,
+}
+
+impl DataWriter {
+    /// Creates the file, or goes on after its last whole game, showing each to `on_old_game`.
+    pub fn open(
+        path: &Path,
+        provenance: Provenance,
+        mut on_old_game: impl FnMut(&GameRecord),
+    ) -> Result<Self, TrainError> {
+        let failure = FileError::at(path);
+        let mut file = OpenOptions::new()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
+            .map_err(&failure)?;
+        if matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
+            return Err(TrainError::Content(
+                path.to_owned(),
+                "another process is writing to it".to_owned(),
+            ));
+        }
+        if file.metadata().map_err(&failure)?.len() == 0 {
+            files::append_whole(&mut file, &provenance.header()).map_err(&failure)?;
+        } else {
+            let mut reader = DataReader::new(path, file.try_clone().map_err(&failure)?)?;
+            if reader.header != provenance.header() {
+                return Err(reader.complaint(
+                    "it was begun with another seed, node limit or network; choose a new file"
+                        .to_owned(),
+                ));
+            }
+            while let Some(game) = reader.next_game()? {
+                on_old_game(&game);
+            }
+            file.set_len(reader.whole_bytes).map_err(&failure)?;
+        }
+        Ok(Self { path: path.to_owned(), file })
+    }
+
+    pub fn append(&mut self, game: &GameRecord) -> Result<(), FileError> {
+        files::append_whole(&mut self.file, &game.encode()).map_err(FileError::at(&self.path))
+    }
+}

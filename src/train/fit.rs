@@ -1,0 +1,168 @@
+//! Fitting a network to recorded games.
+
+use std::f32::consts::PI;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use rand::seq::SliceRandom;
+
+use super::checkpoint::Checkpoint;
+use super::gradient::Gradient;
+use super::optimizer::Optimizer;
+use super::samples::{Sample, Samples};
+use super::{Blend, Model, TrainError};
+use crate::engine::openings::random_stream;
+use crate::files;
+use crate::nnue::Network;
+use crate::progress::Progress;
+
+/// From this part of the fit on, the output weights are rounded and the rest adapts to them.
+const ROUND_OUTPUTS_FROM: f32 = 0.8;
+
+#[derive(Clone, Debug)]
+pub struct Fit {
+    pub epochs: u32,
+    pub learning_rate: f32,
+    pub blend: Blend,
+    pub seed: u64,
+    pub threads: usize,
+}
+
+impl Fit {
+    pub const DEFAULT_EPOCHS: u32 = 8;
+    pub const DEFAULT_LEARNING_RATE: f32 = 0.0015;
+
+    /// Trains `model` on the data files, and writes the result to `output`.
+    pub fn run(
+        &self,
+        mut model: Model,
+        data: &[PathBuf],
+        output: &Path,
+        progress: &dyn Progress,
+    ) -> Result<Network, TrainError> {
+        let Samples { mut training, held_out } = Samples::load(data, self.blend, progress)?;
+        training.shuffle(&mut random_stream(self.seed, 0));
+        let checkpoint = Checkpoint::beside(output, self.fingerprint(&model, &training));
+        let mut optimizer = Optimizer::new(model.parameters.len());
+        let epochs_done = checkpoint.restore(&mut model, &mut optimizer).unwrap_or(0);
+        if epochs_done > 0 {
+            progress.note(&format!("going on after epoch {epochs_done}"));
+        }
+
+        let gradients = (0..self.threads).map(|_| Gradient::new(&model)).collect();
+        let mut trainer = Trainer { model, optimizer, gradients };
+        // Little data needs small batches to get enough steps.
+        let batch_size = (training.len() / 500).clamp(512, 16_384);
+        let batch_count = training.len().div_ceil(batch_size);
+        let step_count = batch_count * self.epochs as usize;
+        progress.begin("fitting", step_count as u64);
+        for epoch in epochs_done..self.epochs {
+            let mut batches: Vec<&[Sample]> = training.chunks(batch_size).collect();
+            batches.shuffle(&mut random_stream(self.seed, u64::from(epoch) + 1));
+            let mut loss = 0.0;
+            for (batch, step) in batches.into_iter().zip(epoch as usize * batch_count..) {
+                let part_done = step as f32 / step_count as f32;
+                loss += trainer.learn(
+                    batch,
+                    self.learning_rate_at(part_done),
+                    step,
+                    part_done >= ROUND_OUTPUTS_FROM,
+                );
+                progress.advance(step as u64 + 1);
+            }
+            checkpoint.save(epoch + 1, &trainer.model, &trainer.optimizer)?;
+            let mut line = format!(
+                "epoch {}: {} positions, loss {:.6}",
+                epoch + 1,
+                training.len(),
+                loss / training.len() as f64
+            );
+            if !held_out.is_empty() {
+                line += &format!(
+                    ", held out {:.6}",
+                    trainer.pass::<false>(&held_out) / held_out.len() as f64
+                );
+            }
+            progress.note(&line);
+        }
+
+        let network = trainer.model.quantised();
+        files::write_atomically(output, &network.to_bytes())?;
+        checkpoint.discard();
+        Ok(network)
+    }
+
+    /// A short warm-up, which spares a trained start the optimizer's first wild steps, then a
+    /// cosine down to a hundredth.
+    fn learning_rate_at(&self, part_done: f32) -> f32 {
+        let warmth = (0.05 + part_done * 50.0).min(1.0);
+        self.learning_rate * warmth * (0.01 + 0.99 * (1.0 + (PI * part_done).cos()) / 2.0)
+    }
+
+    fn fingerprint(&self, model: &Model, samples: &[Sample]) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(format!("{:?} {}", Self { threads: 0, ..*self }, samples.len()).as_bytes());
+        let targets = samples.iter().take(100_000).map(|sample| &sample.target);
+        model
+            .parameters
+            .iter()
+            .chain(targets)
+            .for_each(|number| hasher.update(&number.to_le_bytes()));
+        hasher.finalize()
+    }
+}
+
+struct Trainer {
+    model: Model,
+    optimizer: Optimizer,
+    /// One for each thread.
+    gradients: Vec<Gradient>,
+}
+
+impl Trainer {
+    /// Takes one step, and returns the batch's summed loss before it.
+    fn learn(
+        &mut self,
+        batch: &[Sample],
+        learning_rate: f32,
+        step: usize,
+        freezes_outputs: bool,
+    ) -> f64 {
+        let loss = self.pass::<true>(batch);
+        let Some((total, others)) = self.gradients.split_first_mut() else { return loss };
+        for other in others {
+            total
+                .sums
+                .iter_mut()
+                .zip(&mut other.sums)
+                .for_each(|(sum, part)| *sum += std::mem::take(part));
+        }
+        self.optimizer.step(&mut self.model.parameters, &total.sums, learning_rate, step);
+        total.sums.fill(0.0);
+        if freezes_outputs {
+            // Steps are by now far smaller than the grid, so rounding undoes them.
+            self.model.round_output_weights();
+        }
+        loss
+    }
+
+    fn pass<const LEARN: bool>(&mut self, samples: &[Sample]) -> f64 {
+        let (model, share) = (&self.model, samples.len().div_ceil(self.gradients.len()));
+        let mut shares = self.gradients.iter_mut().zip(samples.chunks(share));
+        let own = shares.next();
+        thread::scope(|scope| {
+            let helpers: Vec<_> = shares
+                .map(|(gradient, samples)| {
+                    scope.spawn(move || gradient.pass::<LEARN>(model, samples))
+                })
+                .collect();
+            let own_loss =
+                own.map_or(0.0, |(gradient, samples)| gradient.pass::<LEARN>(model, samples));
+            own_loss
+                + helpers
+                    .into_iter()
+                    .map(|helper| helper.join().expect("a pass does not panic"))
+                    .sum::<f64>()
+        })
+    }
+}

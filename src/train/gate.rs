@@ -1,0 +1,70 @@
+//! A quick match between two networks in the same search.
+
+use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
+
+use super::TrainError;
+use super::selfplay::{ADJUDICATION, play_game};
+use crate::arena::Tally;
+use crate::chess::{Color, Position};
+use crate::engine::Solo;
+use crate::engine::openings::{self, Balance};
+use crate::nnue::Network;
+use crate::parallel;
+use crate::progress::Progress;
+
+const SOFT_NODES: u64 = 1000;
+
+pub struct Gate {
+    pub pairs: u64,
+    pub seed: u64,
+    pub threads: usize,
+}
+
+impl Gate {
+    /// The challenger's results.
+    pub fn play(
+        &self,
+        challenger: &Arc<Network>,
+        holder: &Arc<Network>,
+        progress: &dyn Progress,
+    ) -> Result<Tally, TrainError> {
+        let mut boards = Vec::new();
+        for _ in 0..self.threads {
+            boards.push([Solo::new(Arc::clone(challenger))?, Solo::new(Arc::clone(holder))?]);
+        }
+        let mut tally = Tally::default();
+        progress.begin("gating", self.pairs);
+        let play_pair = |players: &mut [Solo; 2], number| self.play_pair(players, number);
+        parallel::map_in_order::<_, _, _, ()>(
+            &mut boards,
+            0..self.pairs,
+            play_pair,
+            |half_points| {
+                tally.add_pair(half_points);
+                progress.advance(tally.pair_count());
+                Continue(())
+            },
+        );
+        Ok(tally)
+    }
+
+    fn play_pair(&self, players: &mut [Solo; 2], number: u64) -> [u8; 2] {
+        let mut random = openings::random_stream(self.seed, number);
+        players[1].new_game();
+        let opening = openings::random_opening(
+            &Position::start(),
+            &mut random,
+            &mut players[1],
+            Balance::FOR_MATCHES,
+        );
+        Color::ALL.map(|challenger| {
+            players.iter_mut().for_each(Solo::new_game);
+            let record = play_game(opening.position(), ADJUDICATION, |game| {
+                players[usize::from(game.position().side_to_move() != challenger)]
+                    .search(game, SOFT_NODES)
+            });
+            record.verdict.half_points(challenger)
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! Playing games against itself, as fast as possible.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::path::Path;
+use std::sync::Arc;
+
+use rand::RngExt;
+
+use super::TrainError;
+use super::data::{DataWriter, GameRecord, Provenance};
+use super::samples;
+use crate::arena::{Adjudicator, Rules, Verdict};
+use crate::chess::{Game, Position};
+use crate::engine::Solo;
+use crate::engine::openings::{self, Balance};
+use crate::nnue::Network;
+use crate::parallel;
+
+/// On the network's scale, where 1,500 is an expected result of 98%.
+pub const ADJUDICATION: Rules =
+    Rules { win_score: 1500, win_plies: 6, draw_score: 12, draw_plies: 12, draw_from_ply: 70 };
+/// Some games are played out, so that the network also sees how won positions are won.
+const PLAYED_OUT_SHARE: f64 = 0.1;
+const CHESS960_SHARE: f64 = 0.15;
+
+pub struct SelfPlay {
+    pub network: Arc<Network>,
+    pub soft_nodes: u32,
+    pub seed: u64,
+    pub threads: usize,
+}
+
+/// What a data file holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Yield {
+    pub games: u64,
+    /// Only those that training keeps.
+    pub positions: u64,
+}
+
+impl Yield {
+    fn add(&mut self, game: &GameRecord) {
+        self.games += 1;
+        self.positions += game
+            .plies()
+            .filter(|(position, mv, value)| samples::is_instructive(position, *mv, *value))
+            .count() as u64;
+    }
+}
+
+impl SelfPlay {
+    /// Adds games to the file for as long as `wants_more` says so. A game depends only on the seed
+    /// and its number, so neither the threads nor an interruption change the file.
+    pub fn extend(
+        &self,
+        path: &Path,
+        mut wants_more: impl FnMut(Yield) -> bool,
+    ) -> Result<Yield, TrainError> {
+        let provenance = Provenance {
+            seed: self.seed,
+            soft_nodes: self.soft_nodes,
+            network_checksum: self.network.checksum(),
+        };
+        let mut total = Yield::default();
+        let mut writer = DataWriter::open(path, provenance, |game| total.add(game))?;
+        if !wants_more(total) {
+            return Ok(total);
+        }
+        let players = (0..self.threads).map(|_| Solo::new(Arc::clone(&self.network)));
+        let mut players = players.collect::<Result<Vec<_>, _>>()?;
+        let play = |player: &mut Solo, number| self.play(player, number);
+        let ending = parallel::map_in_order(&mut players, total.games.., play, |game| {
+            if let Err(error) = writer.append(&game) {
+                return Break(Err(error));
+            }
+            total.add(&game);
+            if wants_more(total) { Continue(()) } else { Break(Ok(())) }
+        });
+        ending.transpose()?;
+        Ok(total)
+    }
+
+    fn play(&self, player: &mut Solo, number: u64) -> GameRecord {
+        let mut random = openings::random_stream(self.seed, number);
+        let array = if random.random_bool(CHESS960_SHARE) {
+            openings::random_chess960(&mut random)
+        } else {
+            Position::start()
+        };
+        player.new_game();
+        let opening = openings::random_opening(&array, &mut random, player, Balance::FOR_TRAINING);
+        let is_played_out = random.random_bool(PLAYED_OUT_SHARE);
+        let rules = if is_played_out {
+            Rules { win_plies: u32::MAX, ..ADJUDICATION }
+        } else {
+            ADJUDICATION
+        };
+        play_game(opening.position(), rules, |game| player.search(game, self.soft_nodes.into()))
+    }
+}
+
+/// Plays from `start` to a result, with `choose` moving for both sides.
+pub fn play_game(
+    start: &Position,
+    rules: Rules,
+    mut choose: impl FnMut(&Game) -> Option<crate::search::Conclusion>,
+) -> GameRecord {
+    let (mut game, mut moves) = (Game::from_position(*start), Vec::new());
+    let mut adjudicator = Adjudicator::new(rules);
+    let verdict = loop {
+        if let Some(outcome) = game.outcome() {
+            break Verdict::from_winner(outcome.winner());
+        }
+        let Some(chosen) = choose(&game).filter(|_| moves.len() < GameRecord::MAX_MOVES) else {
+            break Verdict::Draw;
+        };
+        moves.push((chosen.best_move, chosen.value as i16));
+        if let Some(verdict) =
+            adjudicator.record(game.position().side_to_move(), Some(chosen.value))
+        {
+            break verdict;
+        }
+        game.push(chosen.best_move);
+    };
+    GameRecord { start: *start, moves, verdict }
+}

@@ -1,0 +1,192 @@
+//! From a line of bytes to a command.
+
+use std::ffi::OsString;
+
+use vampirc_uci::UciMessage;
+
+use super::go::Go;
+use crate::engine::perft;
+use crate::formats::decode;
+use crate::text::quoted;
+
+const WORDS: [&str; 17] = [
+    "uci",
+    "debug",
+    "isready",
+    "setoption",
+    "register",
+    "ucinewgame",
+    "position",
+    "go",
+    "stop",
+    "ponderhit",
+    "quit",
+    "d",
+    "eval",
+    "flip",
+    "bench",
+    "genfens",
+    "help",
+];
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Command {
+    Uci,
+    IsReady,
+    SetOption {
+        name: String,
+        value: OsString,
+    },
+    NewGame,
+    /// The text after the command's word, here and below.
+    Position(String),
+    Go(Go),
+    Perft(u8),
+    Stop,
+    PonderHit,
+    Quit,
+    Display,
+    Evaluate,
+    Flip,
+    Bench(String),
+    GenerateFens(String),
+    Help,
+    /// A blank line, `debug`, or `register`.
+    Nothing,
+    Unknown(String),
+    /// A known command that cannot be carried out, with the reason.
+    Refused(String),
+    /// A line too long to be read.
+    Overlong {
+        is_position: bool,
+    },
+}
+
+pub fn is_command_word(word: &str) -> bool {
+    WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+impl Command {
+    /// Unknown words before the command are skipped, as the specification asks.
+    pub fn parse(line: &[u8]) -> Self {
+        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+        let mut rest = line;
+        while !rest.is_empty() && !line.starts_with(b"#") {
+            let word = decode(take_word(&mut rest)).to_ascii_lowercase();
+            if is_command_word(&word) {
+                return Self::known(&word, rest);
+            }
+        }
+        if rest.is_empty() && !line.is_empty() {
+            Self::Unknown(decode(line))
+        } else {
+            Self::Nothing
+        }
+    }
+
+    fn known(word: &str, rest: &[u8]) -> Self {
+        match word {
+            "position" => Self::Position(decode(rest)),
+            "go" => go(&decode(rest)),
+            "setoption" => set_option(rest),
+            "d" => Self::Display,
+            "eval" => Self::Evaluate,
+            "flip" => Self::Flip,
+            "bench" => Self::Bench(decode(rest)),
+            "genfens" => Self::GenerateFens(decode(rest)),
+            "help" => Self::Help,
+            _ => match standard(word) {
+                Some(UciMessage::Uci) => Self::Uci,
+                Some(UciMessage::IsReady) => Self::IsReady,
+                Some(UciMessage::UciNewGame) => Self::NewGame,
+                Some(UciMessage::Stop) => Self::Stop,
+                Some(UciMessage::PonderHit) => Self::PonderHit,
+                Some(UciMessage::Quit) => Self::Quit,
+                _ => Self::Nothing,
+            },
+        }
+    }
+}
+
+fn standard(line: &str) -> Option<UciMessage> {
+    vampirc_uci::parse_strict(&format!("{line}\n")).ok()?.pop()
+}
+
+fn go(arguments: &str) -> Command {
+    let mut words = arguments.split_whitespace();
+    if !words.next().is_some_and(|word| word.eq_ignore_ascii_case("perft")) {
+        return Command::Go(Go::parse(arguments));
+    }
+    let depth = words.next().unwrap_or_default();
+    match depth.parse() {
+        Ok(depth @ 1..=perft::MAX_DEPTH) => Command::Perft(depth),
+        _ => Command::Refused(format!(
+            "go perft takes a depth from 1 to {}, not {}",
+            perft::MAX_DEPTH,
+            quoted(depth)
+        )),
+    }
+}
+
+/// The library reads up to the value, which stays bytes because a path need not be UTF-8.
+fn set_option(mut rest: &[u8]) -> Command {
+    let mut head = "setoption".to_owned();
+    while !rest.is_empty() {
+        match take_word(&mut rest) {
+            word if word.eq_ignore_ascii_case(b"value") => break,
+            word => head.extend([" ", &decode(word)]),
+        }
+    }
+    match standard(&head) {
+        Some(UciMessage::SetOption { name, .. }) => {
+            Command::SetOption { name, value: os_string(rest) }
+        }
+        _ => Command::Refused("the form is: setoption name NAME value VALUE".to_owned()),
+    }
+}
+
+/// `text` begins with a word, and afterwards begins with the next.
+fn take_word<'a>(text: &mut &'a [u8]) -> &'a [u8] {
+    let (word, rest) =
+        text.split_at(text.iter().position(u8::is_ascii_whitespace).unwrap_or(text.len()));
+    *text = rest.trim_ascii_start();
+    word
+}
+
+#[cfg(unix)]
+fn os_string(bytes: &[u8]) -> OsString {
+    std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec())
+}
+
+#[cfg(not(unix))]
+fn os_string(bytes: &[u8]) -> OsString {
+    decode(bytes).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn option_values_are_the_rest_of_the_line() {
+        for (line, name, value) in [
+            ("setoption name Move  Overhead value 64 ", "Move Overhead", "64"),
+            ("setoption name SyzygyPath value", "SyzygyPath", ""),
+            ("SetOption\tname Ponder VALUE True\r", "Ponder", "True"),
+            ("setoption name Clear Hash", "Clear Hash", ""),
+            ("setoption name BookFile value a  value b", "BookFile", "a  value b"),
+        ] {
+            let expected = Command::SetOption { name: name.to_owned(), value: value.into() };
+            assert_eq!(Command::parse(line.as_bytes()), expected);
+        }
+    }
+
+    #[test]
+    fn noise_round_a_command_is_skipped() {
+        assert_eq!(Command::parse(b"\xef\xbb\xbfuci\r"), Command::Uci);
+        assert_eq!(Command::parse(b"joho \xff isready now"), Command::IsReady);
+        assert_eq!(Command::parse(b"# do not quit"), Command::Nothing);
+        assert_eq!(Command::parse(b"xboard"), Command::Unknown("xboard".to_owned()));
+        assert!(matches!(Command::parse(b"go perft 0"), Command::Refused(_)));
+    }
+}
