@@ -54,7 +54,7 @@ impl Draft {
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), FileError> {
-        self.file.as_file_mut().write_all(bytes).map_err(FileError::at(&self.destination))
+        append_whole(self.file.as_file_mut(), bytes).map_err(FileError::at(&self.destination))
     }
 
     pub fn commit(self) -> Result<(), FileError> {
@@ -63,6 +63,38 @@ impl Draft {
         synced
             .and_then(|()| Ok(file.persist(&destination).map(drop)?))
             .map_err(FileError::at(&destination))
+    }
+}
+
+/// A file that is written in whole parts. A new one keeps them even if the process is killed;
+/// an old one is replaced only at the end.
+pub enum Growing {
+    New(PathBuf),
+    Replacing(Draft),
+}
+
+impl Growing {
+    pub fn new(path: &Path) -> Result<Self, FileError> {
+        Ok(if path.exists() {
+            Self::Replacing(Draft::new(path)?)
+        } else {
+            Self::New(path.to_owned())
+        })
+    }
+
+    pub fn add(&mut self, bytes: &[u8]) -> Result<(), FileError> {
+        match self {
+            Self::New(path) => {
+                let file = fs::OpenOptions::new().append(true).create(true).open(&path);
+                file.and_then(|mut file| append_whole(&mut file, bytes))
+                    .map_err(FileError::at(path))
+            }
+            Self::Replacing(draft) => draft.append(bytes),
+        }
+    }
+
+    pub fn finish(self) -> Result<(), FileError> {
+        if let Self::Replacing(draft) = self { draft.commit() } else { Ok(()) }
     }
 }
 
@@ -76,4 +108,10 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 pub fn append_whole(file: &mut fs::File, bytes: &[u8]) -> io::Result<()> {
     let length = io::Seek::seek(file, io::SeekFrom::End(0))?;
     file.write_all(bytes).inspect_err(|_| drop(file.set_len(length)))
+}
+
+/// Whether two names lead to one file, or would once it exists.
+pub fn is_same(first: &Path, second: &Path) -> bool {
+    let resolved = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+    resolved(first) == resolved(second)
 }

@@ -56,3 +56,6 @@ fn test_data(path: &str) -> std::path::PathBuf {
     )
     .join(path)
 }
+
+#[cfg(all(test, feature = "tools"))]
+mod mangled_input;

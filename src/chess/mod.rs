@@ -30,3 +30,6 @@ pub use piece::{Color, Piece, Role};
 pub use position::Position;
 pub use setup::Repair;
 pub use square::Square;
+
+#[cfg(test)]
+pub mod tests;

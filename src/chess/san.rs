@@ -51,6 +51,15 @@ impl Position {
         words.join(" ")
     }
 
+    /// Writes legal moves one by one.
+    pub(crate) fn san_moves(&self, moves: &[Move]) -> Vec<String> {
+        let write = |position: &mut Self, &mv: &Move| {
+            let after = position.after(mv);
+            Some(std::mem::replace(position, after).legal_san(mv))
+        };
+        moves.iter().scan(*self, write).collect()
+    }
+
     /// `12.` before White's move and `12...` before Black's.
     pub(crate) fn move_number_text(&self) -> String {
         format!("{}{}", self.fullmove_number, self.side_to_move().pick(".", "..."))

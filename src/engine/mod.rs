@@ -267,3 +267,6 @@ fn load_network(path: &OsStr) -> Result<Arc<Network>, EngineError> {
         .map_err(|cause| EngineError::about(path, cause))?;
     Network::read(file).map(Arc::new).map_err(|cause| EngineError::about(path, cause))
 }
+
+#[cfg(test)]
+mod tests;

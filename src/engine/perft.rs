@@ -55,3 +55,48 @@ fn count(simd: Simd, position: &Position, depth: u8) -> u64 {
         },
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Checks a line of `FEN ;D1 n ;D2 n`, and returns how many counts that was.
+    fn check(line: &str, most_nodes: u64) -> usize {
+        let (fen, counts) = line.split_once(';').unwrap();
+        let (position, mut checked) = (fen.parse().unwrap(), 0);
+        for count in counts.split(';') {
+            let (depth, nodes) = count.trim().trim_start_matches('D').split_once(' ').unwrap();
+            let nodes: u64 = nodes.parse().unwrap();
+            if nodes <= most_nodes {
+                assert_eq!(
+                    by_move(&position, depth.parse().unwrap(), &StopHandle::new(), |_, _| {}),
+                    Some(nodes),
+                    "{line}"
+                );
+                checked += 1;
+            }
+        }
+        checked
+    }
+
+    #[test]
+    fn well_known_counts_agree() {
+        assert_eq!(
+            check(&format!("{} ;D1 20 ;D2 400 ;D5 4865609", Position::start()), u64::MAX),
+            3
+        );
+        assert_eq!(check("4k3/8/8/8/8/8/8/rRK5 w B - 0 1 ;D1 5", u64::MAX), 1);
+    }
+
+    /// `SPIELMANN_PERFT_NODES` raises the size of the largest count that is checked.
+    #[test]
+    #[ignore = "needs SPIELMANN_TEST_DATA"]
+    fn the_public_counts_agree() {
+        let most_nodes =
+            std::env::var("SPIELMANN_PERFT_NODES").map_or(2_000_000, |text| text.parse().unwrap());
+        for file in ["perft/standard.epd", "perft/chess960.epd"] {
+            let text = std::fs::read_to_string(crate::test_data(file)).unwrap();
+            assert!(text.lines().map(|line| check(line, most_nodes)).sum::<usize>() > 400);
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The two kinds of UTF-16.
@@ -22,6 +22,10 @@ impl Wide {
         }
     }
 
+    pub fn encoding(self) -> &'static Encoding {
+        if self == Self::LittleEndian { UTF_16LE } else { UTF_16BE }
+    }
+
     /// UTF-8 for `None`.
     pub fn encode(wide: Option<Self>, text: &str) -> Vec<u8> {
         match wide {
@@ -36,8 +40,7 @@ impl Wide {
 pub fn byte_text<'a>(mut input: impl Read + Send + 'a) -> io::Result<Box<dyn BufRead + Send + 'a>> {
     let mut head = Vec::new();
     input.by_ref().take(2).read_to_end(&mut head)?;
-    let wide =
-        Wide::of(&head).map(|wide| if wide == Wide::LittleEndian { UTF_16LE } else { UTF_16BE });
+    let wide = Wide::of(&head).map(Wide::encoding);
     let whole = io::Cursor::new(head).chain(input);
     Ok(match wide {
         None => Box::new(BufReader::with_capacity(1 << 16, whole)),

@@ -10,3 +10,6 @@ pub use accumulator::Accumulators;
 pub use file::NetworkError;
 pub use network::{ACTIVATION_ONE, Network, OUTPUT_ONE, SCALE, Shape, ShapeError};
 pub use simd::Simd;
+
+#[cfg(test)]
+mod tests;

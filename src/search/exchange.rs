@@ -57,3 +57,26 @@ pub fn is_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
         side = !side;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exchanges_have_their_exact_worth() {
+        for (fen, text, expected) in [
+            ("4k3/8/2p5/3p4/8/8/3R4/4K3 w", "Rxd5", 100 - 520),
+            ("3rk3/8/8/3p4/8/8/3R4/3RK3 w", "Rxd5", 100),
+            ("3rk3/3r4/8/3p4/8/8/3R4/3QK3 w", "Rxd5", 100 - 520),
+            ("4k3/8/8/3pP3/8/8/8/4K3 w - d6", "exd6", 100),
+            ("4k3/4p3/8/8/7B/8/8/4RK2 w", "Rxe7", 100),
+        ] {
+            let position: Position = fen.parse().unwrap();
+            let mv = position.parse_move(text).unwrap();
+            assert!(
+                is_at_least(&position, mv, expected) && !is_at_least(&position, mv, expected + 1),
+                "{fen}"
+            );
+        }
+    }
+}

@@ -117,6 +117,18 @@ impl Report {
         }
     }
 
+    /// Keeps `lines` at the latest report of each rank. One without moves, or a mere bound on
+    /// the same move, says less than the one before it.
+    pub(crate) fn file_among(&self, lines: &mut Vec<Self>) {
+        match lines.get_mut(self.rank - 1) {
+            Some(old)
+                if self.line.is_empty()
+                    || self.bound != Bound::Exact && old.line.first() == self.line.first() => {}
+            Some(old) => old.clone_from(self),
+            None => lines.push(self.clone()),
+        }
+    }
+
     pub(crate) fn nodes_per_second(&self) -> u64 {
         (self.nodes as f64 / self.elapsed.as_secs_f64().max(1e-6)) as u64
     }

@@ -209,3 +209,30 @@ fn with_clock(key: u64, halfmove_clock: u16) -> u64 {
     let stage = u64::from(halfmove_clock.saturating_sub(16) / 8);
     key ^ stage.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(best_move: Option<Move>, value: i32) -> Entry {
+        Entry { best_move, value, depth: 7, bound: Some(Bound::Lower), was_pv: true }
+    }
+
+    #[test]
+    fn a_mate_is_counted_from_wherever_it_is_found_again_and_the_old_move_stays() {
+        let (table, position) = (Table::new(1).unwrap(), Position::start());
+        let mv = position.parse_move("e4").ok();
+        table.store(&position, 0, entry(mv, -30));
+        table.store(&position, 4, entry(None, value::mate_in(9)));
+        assert_eq!(table.probe(&position, 10), Some(entry(mv, value::mate_in(15))));
+        table.clear();
+        assert_eq!(table.probe(&position, 0), None);
+    }
+
+    #[test]
+    fn an_entry_with_an_illegal_move_is_not_believed() {
+        let (table, position) = (Table::new(1).unwrap(), Position::start());
+        table.store(&position, 0, entry(position.after_pass().parse_move("e5").ok(), 0));
+        assert_eq!(table.probe(&position, 0), None);
+    }
+}

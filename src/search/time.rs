@@ -80,3 +80,67 @@ fn allot(clock: Clock, overhead: Duration) -> (Duration, Duration) {
     let hard = (soft * 4).min(usable.mul_f64(most));
     (soft.min(hard), hard)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OVERHEAD: Duration = Duration::from_millis(20);
+    const LAG: Duration = Duration::from_millis(10);
+
+    /// What is left after so many moves, if each takes `spend` of its two limits and lags too.
+    fn left_after(
+        moves: u32,
+        mut clock: Clock,
+        spend: impl Fn(Duration, Duration) -> Duration,
+    ) -> Option<Duration> {
+        for _ in 0..moves {
+            let (soft, hard) = allot(clock, OVERHEAD);
+            clock.remaining =
+                clock.remaining.checked_sub(spend(soft, hard) + LAG)? + clock.increment;
+            clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
+        }
+        Some(clock.remaining)
+    }
+
+    fn clock(milliseconds: u64, moves_to_go: Option<u32>) -> Clock {
+        Clock {
+            remaining: Duration::from_millis(milliseconds),
+            increment: Duration::ZERO,
+            moves_to_go,
+        }
+    }
+
+    #[test]
+    fn two_seconds_without_increment_last_a_long_game() {
+        assert!(left_after(120, clock(2000, None), |soft, hard| (2 * soft).min(hard)).is_some());
+    }
+
+    #[test]
+    fn a_period_is_mostly_used_and_never_overrun() {
+        assert!(
+            left_after(40, clock(10_000, Some(40)), |soft, _| soft).unwrap()
+                < Duration::from_secs(1)
+        );
+        assert!(left_after(40, clock(10_000, Some(40)), |_, hard| hard).is_some());
+    }
+
+    #[test]
+    fn the_last_move_before_a_control_leaves_time_to_spare() {
+        assert!(allot(clock(30, Some(1)), OVERHEAD).1 <= Duration::from_millis(10));
+    }
+
+    #[test]
+    fn an_increment_is_not_spent_before_it_is_earned_and_huge_clocks_do_not_overflow() {
+        assert_eq!(
+            allot(Clock { increment: Duration::from_secs(2), ..clock(1, None) }, OVERHEAD).1,
+            Duration::ZERO
+        );
+        let endless = Clock {
+            remaining: Duration::MAX,
+            increment: Duration::MAX,
+            moves_to_go: Some(u32::MAX),
+        };
+        assert!(allot(endless, OVERHEAD).0 > Duration::from_secs(3600));
+    }
+}

@@ -19,6 +19,9 @@ use crate::progress::Progress;
 /// From this part of the fit on, the output weights are rounded and the rest adapts to them.
 const ROUND_OUTPUTS_FROM: f32 = 0.8;
 
+/// Counted by the epoch, so that the more data there is, the less it matters.
+const PULL_PER_EPOCH: f32 = 220.0;
+
 #[derive(Clone, Debug)]
 pub struct Fit {
     pub epochs: u32,
@@ -29,8 +32,8 @@ pub struct Fit {
 }
 
 impl Fit {
-    pub const DEFAULT_EPOCHS: u32 = 8;
-    pub const DEFAULT_LEARNING_RATE: f32 = 0.0015;
+    pub const DEFAULT_EPOCHS: u32 = 6;
+    pub const DEFAULT_LEARNING_RATE: f32 = 0.004;
 
     /// Trains `model` on the data files, and writes the result to `output`.
     pub fn run(
@@ -50,10 +53,15 @@ impl Fit {
         }
 
         let gradients = (0..self.threads).map(|_| Gradient::new(&model)).collect();
-        let mut trainer = Trainer { model, optimizer, gradients };
         // Little data needs small batches to get enough steps.
         let batch_size = (training.len() / 500).clamp(512, 16_384);
         let batch_count = training.len().div_ceil(batch_size);
+        let mut trainer = Trainer {
+            model,
+            optimizer,
+            gradients,
+            pull: PULL_PER_EPOCH / batch_count.max(500) as f32,
+        };
         let step_count = batch_count * self.epochs as usize;
         progress.begin("fitting", step_count as u64);
         for epoch in epochs_done..self.epochs {
@@ -115,6 +123,8 @@ impl Fit {
 struct Trainer {
     model: Model,
     optimizer: Optimizer,
+    /// Times the learning rate, how far each step pulls a piece's squares together.
+    pull: f32,
     /// One for each thread.
     gradients: Vec<Gradient>,
 }
@@ -129,16 +139,10 @@ impl Trainer {
         freezes_outputs: bool,
     ) -> f64 {
         let loss = self.pass::<true>(batch);
-        let Some((total, others)) = self.gradients.split_first_mut() else { return loss };
-        for other in others {
-            total
-                .sums
-                .iter_mut()
-                .zip(&mut other.sums)
-                .for_each(|(sum, part)| *sum += std::mem::take(part));
-        }
-        self.optimizer.step(&mut self.model.parameters, &total.sums, learning_rate, step);
-        total.sums.fill(0.0);
+        let mut total = vec![0.0; self.model.parameters.len()];
+        self.gradients.iter_mut().for_each(|gradient| gradient.move_into(&mut total));
+        self.optimizer.step(&mut self.model.parameters, &total, learning_rate, step);
+        self.model.pull_squares_together(learning_rate * self.pull);
         if freezes_outputs {
             // Steps are by now far smaller than the grid, so rounding undoes them.
             self.model.round_output_weights();

@@ -2,45 +2,73 @@
 
 use super::Model;
 use super::samples::{Sample, sigmoid};
-use crate::nnue::Simd;
+use crate::nnue::{Shape, Simd};
 
 /// Neurons handled at once: few enough to stay in registers while all features are added.
 const LANES: usize = 32;
-type Chunk = [f32; LANES];
 
-/// One thread's share of a batch.
+/// Aligned, since a vector that straddles two cache lines costs double.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Chunk([f32; LANES]);
+
+impl Chunk {
+    #[inline(always)]
+    fn add(&mut self, other: &Self) {
+        for (sum, addend) in self.0.iter_mut().zip(other.0) {
+            *sum += addend;
+        }
+    }
+}
+
+/// One thread's share of a batch. `weights` and `sums` are laid out as the model's parameters
+/// are, so the last chunk holds the output biases.
 pub struct Gradient {
-    /// The summed derivative of the loss, laid out as the model's parameters are.
-    pub sums: Vec<f32>,
-    /// The clipped hidden layer of the mover, then of the opponent.
-    activations: Vec<Chunk>,
+    shape: Shape,
+    weights: Vec<Chunk>,
+    /// The summed derivative of the loss.
+    sums: Vec<Chunk>,
+    /// The hidden layer of the mover, then of the opponent; on the way back, its derivative.
+    hidden: Vec<Chunk>,
     simd: Simd,
 }
 
 impl Gradient {
     pub fn new(model: &Model) -> Self {
-        let activations = vec![[0.0; LANES]; 2 * model.shape.width() / LANES];
-        Self { sums: vec![0.0; model.parameters.len()], activations, simd: Simd::fastest() }
+        let zeros = |numbers: usize| vec![Chunk::default(); numbers.div_ceil(LANES)];
+        let (shape, count) = (model.shape, model.parameters.len());
+        Self {
+            shape,
+            weights: zeros(count),
+            sums: zeros(count),
+            hidden: zeros(2 * shape.width()),
+            simd: Simd::fastest(),
+        }
     }
 
-    /// Returns the samples' summed squared error and, if `LEARN`, adds its derivative to `sums`.
+    /// Returns the samples' summed squared error and, if `LEARN`, gathers its derivative.
     pub fn pass<const LEARN: bool>(&mut self, model: &Model, samples: &[Sample]) -> f64 {
+        for (own, weights) in self.weights.iter_mut().zip(model.parameters.chunks(LANES)) {
+            own.0[..weights.len()].copy_from_slice(weights);
+        }
         self.simd.run(
             #[inline(always)]
             || {
                 let mut loss = 0.0;
                 for sample in samples {
                     let (features, men) = sample.features();
-                    let features = [&features[0][..men], &features[1][..men]];
-                    let prediction = sigmoid(self.forward(model, features));
+                    let (features, bucket) =
+                        ([&features[0][..men], &features[1][..men]], self.shape.bucket(men));
+                    self.sum_inputs(features);
+                    let prediction = sigmoid(self.output(bucket));
                     let error = prediction - sample.target;
                     loss += f64::from(error * error);
                     if LEARN {
-                        self.backward(
-                            model,
-                            features,
+                        self.back_through_output(
+                            bucket,
                             2.0 * error * prediction * (1.0 - prediction),
                         );
+                        self.back_through_inputs(features);
                     }
                 }
                 loss
@@ -48,63 +76,70 @@ impl Gradient {
         )
     }
 
+    /// Adds what has been gathered to `total`, and starts again from zero.
+    pub fn move_into(&mut self, total: &mut [f32]) {
+        for (total, own) in total.chunks_mut(LANES).zip(&mut self.sums) {
+            total.iter_mut().zip(std::mem::take(own).0).for_each(|(sum, part)| *sum += part);
+        }
+    }
+
     #[inline(always)]
-    fn forward(&mut self, model: &Model, features: [&[u16]; 2]) -> f32 {
-        let (shape, weights) = (model.shape, model.parameters.as_chunks::<LANES>().0);
-        let (chunks, bucket) = (shape.width() / LANES, shape.bucket(features[0].len()));
-        let mut totals = [0.0; LANES];
+    fn sum_inputs(&mut self, features: [&[u16]; 2]) {
+        let chunks = self.shape.width() / LANES;
         for (side, features) in features.into_iter().enumerate() {
             for chunk in 0..chunks {
-                let mut sums = weights[shape.bias_row() * chunks + chunk];
+                let mut sums = self.weights[self.shape.bias_row() * chunks + chunk];
                 for &feature in features {
-                    add(&mut sums, &weights[usize::from(feature) * chunks + chunk]);
+                    sums.add(&self.weights[usize::from(feature) * chunks + chunk]);
                 }
-                let outputs = &weights[(shape.output_row(bucket) + side) * chunks + chunk];
-                for lane in 0..LANES {
-                    sums[lane] = sums[lane].clamp(0.0, 1.0);
-                    totals[lane] += sums[lane] * sums[lane] * outputs[lane];
-                }
-                self.activations[side * chunks + chunk] = sums;
+                self.hidden[side * chunks + chunk] = sums;
             }
         }
+    }
+
+    #[inline(always)]
+    fn output(&self, bucket: usize) -> f32 {
+        let outputs = &self.weights[self.shape.output_row(bucket) * self.shape.width() / LANES..];
+        let mut totals = Chunk::default();
+        for (sums, outputs) in self.hidden.iter().zip(outputs) {
+            totals.add(&Chunk(std::array::from_fn(|lane| {
+                sums.0[lane].clamp(0.0, 1.0).powi(2) * outputs.0[lane]
+            })));
+        }
+        // Hidden from the compiler, which would otherwise make scalars of the loop above.
+        let totals = &std::hint::black_box(totals).0;
         let eighths: [f32; 8] = std::array::from_fn(|lane| {
             totals[lane] + totals[lane + 8] + totals[lane + 16] + totals[lane + 24]
         });
-        eighths.iter().sum::<f32>() + model.parameters[model.output_bias_index(bucket)]
+        eighths.iter().sum::<f32>() + self.weights[self.weights.len() - 1].0[bucket]
     }
 
     /// `slope` is the derivative of the loss by the logit.
     #[inline(always)]
-    fn backward(&mut self, model: &Model, features: [&[u16]; 2], slope: f32) {
-        let (shape, weights) = (model.shape, model.parameters.as_chunks::<LANES>().0);
-        let (chunks, bucket) = (shape.width() / LANES, shape.bucket(features[0].len()));
-        self.sums[model.output_bias_index(bucket)] += slope;
-        let sums = self.sums.as_chunks_mut::<LANES>().0;
+    fn back_through_output(&mut self, bucket: usize, slope: f32) {
+        let first = self.shape.output_row(bucket) * self.shape.width() / LANES;
+        let outputs = self.weights[first..].iter().zip(&mut self.sums[first..]);
+        for (hidden, (outputs, by_output)) in self.hidden.iter_mut().zip(outputs) {
+            let (activations, outputs) = (hidden.0.map(|sum| sum.clamp(0.0, 1.0)), outputs.0);
+            by_output.add(&Chunk(activations.map(|activation| slope * activation * activation)));
+            let unsaturated =
+                activations.map(|activation| if activation < 1.0 { activation } else { 0.0 });
+            hidden.0 = std::array::from_fn(|lane| 2.0 * slope * unsaturated[lane] * outputs[lane]);
+        }
+        self.sums[self.weights.len() - 1].0[bucket] += slope;
+    }
+
+    #[inline(always)]
+    fn back_through_inputs(&mut self, features: [&[u16]; 2]) {
+        let chunks = self.shape.width() / LANES;
         for (side, features) in features.into_iter().enumerate() {
             for chunk in 0..chunks {
-                let output_chunk = (shape.output_row(bucket) + side) * chunks + chunk;
-                let (activations, outputs) =
-                    (self.activations[side * chunks + chunk], weights[output_chunk]);
-                let (mut by_output, mut by_input) = ([0.0; LANES], [0.0; LANES]);
-                for lane in 0..LANES {
-                    let activation = activations[lane];
-                    by_output[lane] = slope * activation * activation;
-                    let unsaturated = if activation < 1.0 { activation } else { 0.0 };
-                    by_input[lane] = 2.0 * slope * unsaturated * outputs[lane];
-                }
-                add(&mut sums[output_chunk], &by_output);
-                add(&mut sums[shape.bias_row() * chunks + chunk], &by_input);
+                let by_input = self.hidden[side * chunks + chunk];
+                self.sums[self.shape.bias_row() * chunks + chunk].add(&by_input);
                 for &feature in features {
-                    add(&mut sums[usize::from(feature) * chunks + chunk], &by_input);
+                    self.sums[usize::from(feature) * chunks + chunk].add(&by_input);
                 }
             }
         }
-    }
-}
-
-#[inline(always)]
-fn add(sums: &mut Chunk, addends: &Chunk) {
-    for (sum, addend) in sums.iter_mut().zip(addends) {
-        *sum += addend;
     }
 }

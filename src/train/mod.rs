@@ -10,6 +10,7 @@ mod optimizer;
 mod run;
 mod samples;
 mod selfplay;
+mod win_model;
 
 use std::path::{Path, PathBuf};
 
@@ -18,6 +19,7 @@ pub use model::Model;
 pub use run::Run;
 pub use samples::Blend;
 pub use selfplay::SelfPlay;
+pub use win_model::fit_win_model;
 
 use crate::files::FileError;
 use crate::nnue::{Network, NetworkError, ShapeError};
@@ -46,3 +48,6 @@ pub fn load_network(path: &Path) -> Result<Network, TrainError> {
     let file = std::fs::File::open(path).map_err(FileError::at(path))?;
     Network::read(file).map_err(|cause| TrainError::Network(path.to_owned(), cause))
 }
+
+#[cfg(test)]
+mod tests;

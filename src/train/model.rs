@@ -106,6 +106,28 @@ impl Model {
         Ok(wide)
     }
 
+    /// Weight decay towards each piece's average square, rather than towards zero: where the data
+    /// says little about a square, the piece is still worth what it is worth elsewhere.
+    pub fn pull_squares_together(&mut self, share: f32) {
+        let width = self.shape.width();
+        let inputs = &mut self.parameters[..self.shape.bias_row() * width];
+        for piece in inputs.chunks_mut(Square::COUNT * width) {
+            let mut average = vec![0.0; width];
+            for square in piece.chunks(width) {
+                average
+                    .iter_mut()
+                    .zip(square)
+                    .for_each(|(sum, weight)| *sum += weight / Square::COUNT as f32);
+            }
+            for square in piece.chunks_mut(width) {
+                square
+                    .iter_mut()
+                    .zip(&average)
+                    .for_each(|(weight, average)| *weight += share * (average - *weight));
+            }
+        }
+    }
+
     /// Where the output weights lie among the parameters.
     pub fn output_weights(&self) -> std::ops::Range<usize> {
         self.shape.output_row(0) * self.shape.width()..self.output_bias_index(0)

@@ -18,10 +18,10 @@ use crate::progress::Progress;
 
 const STATE_VERSION: u32 = 1;
 /// A fit reads this many of the newest generations.
-const WINDOW: usize = 4;
+const WINDOW: usize = 5;
 /// Positions in the window from which a width and a number of output buckets pay.
 const GROWTH: [(u64, usize, usize); 4] =
-    [(0, 32, 1), (1_000_000, 64, 1), (5_000_000, 128, 4), (40_000_000, 256, 8)];
+    [(0, 32, 1), (1_000_000, 64, 1), (4_000_000, 128, 4), (18_000_000, 256, 8)];
 const LARGEST_GENERATION: u64 = 25_000_000;
 
 pub struct Run {

@@ -23,7 +23,7 @@ pub struct Blend {
 }
 
 impl Blend {
-    pub const DEFAULT: Self = Self { hindsight: 0.35, decay: 0.97 };
+    pub const DEFAULT: Self = Self { hindsight: 0.45, decay: 0.94 };
 }
 
 /// A position in 32 bytes.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Client, Fault, Request};
 use crate::chess::Move;
 use crate::engine::Engine;
-use crate::search::{Bound, Limits, Report};
+use crate::search::{Limits, Report};
 
 /// Which engine to start, and how to set it up.
 #[derive(Clone, Debug, Default)]
@@ -110,15 +110,7 @@ impl AnyEngine {
     ) -> Result<Vec<Report>, EngineFault> {
         let mut lines: Vec<Report> = Vec::new();
         let best = self.search(request, |report| {
-            match lines.get_mut(report.rank - 1) {
-                // Some engines end on a bare bound, which says less than the line before it.
-                Some(old)
-                    if report.line.is_empty()
-                        || report.bound != Bound::Exact
-                            && old.line.first() == report.line.first() => {}
-                Some(old) => old.clone_from(report),
-                None => lines.push(report.clone()),
-            }
+            report.file_among(&mut lines);
             on_update(&lines);
         })?;
         let first = lines.first_mut().ok_or_else(|| self.blame(Fault::NoScore))?;

@@ -3,14 +3,44 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
+use crate::chess::Game;
 use crate::progress::Progress;
+use crate::render::Scene;
+use crate::render::text::{self, Grid};
 use crate::text::printable;
 
 /// Prints a line. Colour is dropped on a pipe and under `NO_COLOR`.
 pub fn print(line: impl std::fmt::Display) -> io::Result<()> {
     writeln!(anstream::stdout().lock(), "{line}")
+}
+
+/// One line of JSON. The control characters that JSON lets through are escaped too.
+pub fn json(value: &impl serde::Serialize) -> String {
+    let text = serde_json::to_string(value).expect("our values have only strings as keys");
+    if !text.contains(char::is_control) {
+        return text;
+    }
+    text.chars()
+        .map(|it| if it.is_control() { format!("\\u{:04x}", it as u32) } else { it.into() })
+        .collect()
+}
+
+/// A board with its caption: coloured on a terminal, and otherwise in letters.
+pub fn board(game: &Game, scene: &Scene, wants_letters: bool) -> String {
+    let has_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    let grid = Grid { is_large: true, uses_letters: false };
+    let mut text =
+        if has_colour && !wants_letters { grid.painted(scene) } else { text::letters(scene) };
+    text += &format!("\n\n{}", Scene::caption(game));
+    if let ([.., before, _], [.., last]) = (game.positions(), game.moves()) {
+        text += &format!(" (last move: {})", before.san_line(&[*last]));
+    }
+    for (from, to) in &scene.arrows {
+        text += &format!("\nArrow: {from} to {to}");
+    }
+    format!("{text}\nFEN: {}", game.position())
 }
 
 /// A progress bar that shows only on a terminal, with notes printed above it.
@@ -54,5 +84,27 @@ impl Progress for Bar {
 impl Drop for Bar {
     fn drop(&mut self) {
         self.0.finish_and_clear();
+    }
+}
+
+/// Lines that are drawn again in place while they change, and wiped at the end.
+pub struct Live(ProgressBar);
+
+impl Live {
+    pub fn new(is_shown: bool) -> Self {
+        let target =
+            if is_shown { ProgressDrawTarget::stdout() } else { ProgressDrawTarget::hidden() };
+        let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
+        Self(
+            ProgressBar::with_draw_target(None, target)
+                .with_style(style)
+                .with_finish(ProgressFinish::AndClear),
+        )
+    }
+
+    pub fn show(&self, text: impl FnOnce() -> String) {
+        if !self.0.is_hidden() {
+            self.0.set_message(text());
+        }
     }
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Status;
 use super::console::{Bar, print};
 use super::inputs::{LimitArgs, pgn_entries};
-use super::values::{count_up_to, name_and_value, number_in};
+use super::values::{count_up_to, extension, name_and_value, number_in};
 use crate::arena::{Conditions, Entrant, Match, Openings, Sprt, Standings, TimeControl};
 use crate::chess::Game;
 use crate::cli::warn;
@@ -180,7 +180,7 @@ fn sprt(text: &str) -> Result<Sprt, String> {
 }
 
 fn read_openings(path: &Path) -> Result<Vec<Game>> {
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn")) {
+    if extension(path) != "pgn" {
         return Ok(read_epd_file(path)?
             .iter()
             .map(|epd| Game::from_position(epd.position))

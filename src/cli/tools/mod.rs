@@ -1,10 +1,15 @@
 //! The subcommands, one file each: arguments in, a library call, output.
 
+mod analyse;
 mod bench;
 mod console;
 mod engine_match;
 mod inputs;
 mod perft;
+mod play;
+mod replay;
+mod review;
+mod show;
 mod train;
 mod values;
 
@@ -15,6 +20,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::warn;
 use crate::interrupt;
+use crate::tui::TuiError;
 
 const AFTER_HELP: &str = "\
 With no arguments, Spielmann speaks UCI on standard input and output.
@@ -31,6 +37,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Show(show::Args),
+    Play(play::Args),
+    Replay(replay::Args),
+    Analyse(analyse::Args),
+    Review(review::Args),
     Match(engine_match::Args),
     /// Learn a network from self-play
     #[command(subcommand, after_help = "Example:\n  spielmann train run --hours 2")]
@@ -54,6 +65,11 @@ enum Status {
 
 pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Show(args) => args.run(),
+        Command::Play(args) => args.run(),
+        Command::Replay(args) => args.run(),
+        Command::Analyse(args) => args.run(),
+        Command::Review(args) => args.run(),
         Command::Match(args) => args.run(),
         Command::Train(command) => command.run(),
         Command::Bench(args) => args.run(),
@@ -71,6 +87,14 @@ pub fn run() -> ExitCode {
             warn(format!("{error:#}"));
             ExitCode::FAILURE
         }
+    }
+}
+
+/// Unwraps a failure to write, so that a closed pipe is recognised.
+fn from_tui(error: TuiError) -> anyhow::Error {
+    match error {
+        TuiError::Terminal(cause) => cause.into(),
+        TuiError::Engine(fault) => fault.into(),
     }
 }
 

@@ -12,7 +12,7 @@ use super::console::{Bar, print};
 use super::values::{Overwrite, Threads, count_up_to, number_in};
 use crate::nnue::{Network, Shape};
 use crate::progress::Progress;
-use crate::train::{Blend, Fit, Model, Run, SelfPlay, load_network};
+use crate::train::{Blend, Fit, Model, Run, SelfPlay, fit_win_model, load_network};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -29,6 +29,13 @@ pub enum Command {
     /// Loop self-play, fitting and a gating match in a folder, or go on with one
     #[command(after_help = "Example:\n  spielmann train run --hours 2 --dir training")]
     Run(RunArgs),
+    /// Fit the win, draw and loss model to data files, and print its numbers
+    #[command(after_help = "Example:\n  spielmann train wdl games.data")]
+    Wdl {
+        /// Data files from `train selfplay`
+        #[arg(required = true)]
+        data: Vec<PathBuf>,
+    },
 }
 
 #[derive(Args)]
@@ -116,6 +123,7 @@ impl Command {
             Self::Selfplay(args) => args.run(&Bar::new()),
             Self::Fit(args) => args.run(&Bar::new()),
             Self::Run(args) => args.run(&Bar::new()),
+            Self::Wdl { data } => Ok(format!("{:?}", fit_win_model(&data)?)),
         }?;
         print(summary)?;
         Ok(Status::Done)

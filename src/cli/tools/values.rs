@@ -17,6 +17,10 @@ pub struct Threads {
 }
 
 impl Threads {
+    pub fn given(&self) -> Option<usize> {
+        self.threads
+    }
+
     pub fn count(&self) -> usize {
         self.threads.unwrap_or_else(parallel::core_count)
     }
@@ -60,4 +64,20 @@ impl Overwrite {
 pub fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
     Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// How a board is drawn.
+#[derive(Args)]
+pub struct Look {
+    /// Turn the board round
+    #[arg(long)]
+    pub flip: bool,
+    /// Draw the pieces as letters
+    #[arg(long)]
+    pub ascii: bool,
+}
+
+/// In lower case, and empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }

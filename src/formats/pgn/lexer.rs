@@ -29,6 +29,7 @@ pub struct Lexer<'a> {
     input: Box<dyn BufRead + Send + 'a>,
     /// What has been read and not yet discarded. The present game begins at `game_start`.
     pub text: Vec<u8>,
+    pub discarded: usize,
     pub game_start: usize,
     pub place: usize,
     /// A failure to read, which ends the tokens.
@@ -37,12 +38,13 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(input: Box<dyn BufRead + Send + 'a>) -> Self {
-        Self { input, text: Vec::new(), game_start: 0, place: 0, failure: None }
+        Self { input, text: Vec::new(), discarded: 0, game_start: 0, place: 0, failure: None }
     }
 
     /// Forgets the text before the present place.
     pub fn begin_game(&mut self) {
         if self.place > self.text.len() / 2 {
+            self.discarded += self.place;
             self.text.drain(..std::mem::take(&mut self.place));
         }
         self.game_start = self.place;

@@ -7,13 +7,15 @@ mod appender;
 mod lexer;
 mod moves;
 mod reader;
+mod slot;
 mod tree;
 mod writer;
 
 pub use appender::Appender;
 pub use moves::without_number;
 pub use reader::{BadGame, Entry, Reader};
-pub use tree::{Line, PgnGame, Ply};
+pub use slot::Slot;
+pub use tree::{Line, PgnGame, Ply, prose};
 
 #[cfg(test)]
 mod tests;

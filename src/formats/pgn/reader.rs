@@ -15,6 +15,8 @@ pub struct Entry {
     pub game: Result<PgnGame, BadGame>,
     /// The game just as it was written, but that UTF-16 has become UTF-8.
     pub source: Vec<u8>,
+    /// How many such bytes come before it.
+    pub offset: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -145,6 +147,7 @@ impl Iterator for Reader<'_> {
         Some(Ok(Entry {
             number,
             game,
+            offset: self.lexer.discarded + self.lexer.game_start,
             source: self.lexer.text[self.lexer.game_start..self.lexer.place].to_vec(),
         }))
     }

@@ -158,3 +158,15 @@ pub fn standard_result(text: &str) -> Option<&'static str> {
         _ => None,
     }
 }
+
+/// A comment without its commands to programs, such as `[%clk 0:05:00]`, on one line.
+pub fn prose(comment: &str) -> String {
+    let (mut text, mut rest) = (String::new(), comment);
+    while let Some((before, (_, after))) =
+        rest.split_once("[%").and_then(|(before, command)| Some((before, command.split_once(']')?)))
+    {
+        text += before;
+        rest = after;
+    }
+    (text + rest).split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,190 @@
+//! `spielmann play`
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use clap::ValueEnum;
+
+use super::Status;
+use super::console::print;
+use super::inputs::{EngineArgs, LimitArgs, game_from};
+use super::values::{Look, count_up_to};
+use crate::arena::TimeControl;
+use crate::chess::{Color, Game, Position};
+use crate::formats::pgn::{PgnGame, Slot};
+use crate::search::Limits;
+use crate::tui::{self, Opponent, PlayScreen, Scoresheet, Sitting, Thinker};
+
+const UNTIMED_MOVE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Side {
+    White,
+    Black,
+    Random,
+}
+
+/// Play a game against Spielmann, another engine or another person
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  spielmann play --elo 1200 --color black --clock 5:00+3 --pgn games.pgn"
+)]
+pub struct Args {
+    /// The opponent's level, from 400 [default: full strength]
+    #[arg(long, value_name = "N")]
+    elo: Option<u32>,
+    /// The side that you play [default: white, or yours in a resumed game]
+    #[arg(long, alias = "colour", ignore_case = true)]
+    color: Option<Side>,
+    /// Two people play each other
+    #[arg(long, conflicts_with_all = ["elo", "engine", "color"])]
+    two_players: bool,
+    /// Time control in seconds, such as 300+2, or with minutes, such as 5:00+2 [default: none]
+    #[arg(long, value_name = "CONTROL")]
+    clock: Option<TimeControl>,
+    /// Start from this position
+    #[arg(long, conflicts_with = "resume")]
+    fen: Option<String>,
+    /// Play Chess960, from start number 0 to 959 or a random one
+    #[arg(long, value_name = "NUMBER", conflicts_with_all = ["fen", "resume"], value_parser = clap::value_parser!(u16).range(..960))]
+    chess960: Option<Option<u16>>,
+    /// Save the game after each move, behind any that the file holds
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// Go on with the last game of a file, and save it there unless --pgn is given
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+    /// Resume this game of the file instead
+    #[arg(long, value_name = "N", requires = "resume", value_parser = count_up_to::<usize>(u32::MAX.into()))]
+    game: Option<usize>,
+    /// Your name, for the saved game
+    #[arg(long, default_value = "Player")]
+    name: String,
+    /// Play line by line, as when input is a pipe
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    look: Look,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Status> {
+        let (mut record, slot) = self.record()?;
+        let opponent = self
+            .engine_color(&record)
+            .map(|color| self.opponent(color, &mut record))
+            .transpose()?;
+        for color in Color::ALL
+            .into_iter()
+            .filter(|&color| opponent.as_ref().is_none_or(|it| it.color != color))
+        {
+            record.set_tag(&format!("{color}Type"), "human");
+            if record.players()[color.index()] == "?" {
+                record.set_tag(&color.to_string(), &self.name);
+            }
+        }
+        let mut sitting = Sitting::new(Scoresheet::new(record), opponent, slot);
+        sitting.is_flipped ^= self.look.flip;
+
+        let is_plain = self.plain || !io::stdin().is_terminal() || !io::stdout().is_terminal();
+        let played = if is_plain {
+            tui::play_plainly(&mut sitting, io::stdin().lock(), io::stdout())
+        } else {
+            tui::show(&mut PlayScreen::new(&mut sitting, self.look.ascii))
+        };
+        // The screen has gone, or the file has failed: the game must not be lost with it.
+        if sitting.unsaved.is_some()
+            || !is_plain && !sitting.sheet.record.main_line.plies.is_empty()
+        {
+            print(sitting.sheet.record.to_string().trim_end())?;
+        }
+        played.map_err(super::from_tui)?;
+        sitting.unsaved.take().map_or(Ok(Status::Done), |cause| bail!(cause))
+    }
+
+    /// The game to play on, and where to save it.
+    fn record(&self) -> Result<(PgnGame, Option<Slot>)> {
+        let is_elsewhere = |path: &&PathBuf| {
+            !self.resume.as_ref().is_some_and(|it| crate::files::is_same(it, path))
+        };
+        let new_slot =
+            self.pgn.as_ref().filter(is_elsewhere).map(|path| Slot::at_end(path)).transpose()?;
+        let (mut record, slot) = if let Some(path) = &self.resume {
+            let (slot, record) = Slot::of_game(path, self.game)?;
+            ensure!(
+                record.result() == "*",
+                "{}: that game is over ({}); --game chooses another",
+                path.display(),
+                record.result()
+            );
+            (record, new_slot.or(Some(slot)))
+        } else {
+            let game = match self.chess960 {
+                Some(number) => Game::from_position(Position::chess960(
+                    number.unwrap_or_else(|| rand::random_range(0..960)),
+                )),
+                None => game_from(self.fen.as_deref(), &[])?,
+            };
+            let mut record = PgnGame::from_game(&game);
+            record.set_tag("Event", "Casual game");
+            (record, new_slot)
+        };
+        self.clock.iter().for_each(|clock| record.set_tag("TimeControl", clock));
+        Ok((record, slot))
+    }
+
+    /// `None` when two people play. A resumed game's tags say what the flags do not.
+    fn engine_color(&self, record: &PgnGame) -> Option<Color> {
+        let has_type = |color: Color, kind| record.tag(&format!("{color}Type")) == Some(kind);
+        let wants_engine = self.elo.is_some() || self.engine.engine.is_some();
+        match self.color {
+            _ if self.two_players => None,
+            Some(Side::White) => Some(Color::Black),
+            Some(Side::Black) => Some(Color::White),
+            Some(Side::Random) => Some(if rand::random() { Color::White } else { Color::Black }),
+            None if self.resume.is_none() => Some(Color::Black),
+            None if !wants_engine
+                && Color::ALL.into_iter().all(|color| has_type(color, "human")) =>
+            {
+                None
+            }
+            None => {
+                let waiting = record.positions().last().map(|position| !position.side_to_move());
+                Color::ALL.into_iter().find(|&color| has_type(color, "program")).or(waiting)
+            }
+        }
+    }
+
+    fn opponent(&self, color: Color, record: &mut PgnGame) -> Result<Opponent> {
+        let (name, elo_tag) = (record.players()[color.index()], format!("{color}Elo"));
+        let was_ours = name.starts_with("Spielmann ") && self.engine.engine.is_none();
+        let elo =
+            self.elo.or(record.tag(&elo_tag).filter(|_| was_ours).and_then(|elo| elo.parse().ok()));
+        let mut engine = self.engine.choice().start()?;
+        if name == "?" {
+            record.set_tag(&color.to_string(), engine.name());
+        }
+        record.set_tag(&format!("{color}Type"), "program");
+        if let Some(elo) = elo {
+            engine.set_option("UCI_LimitStrength", "true")?;
+            engine.set_option("UCI_Elo", &elo.to_string())?;
+            record.set_tag(&elo_tag, elo);
+        }
+        engine.new_game()?;
+        let has_clock =
+            record.tag("TimeControl").is_some_and(|text| text.parse::<TimeControl>().is_ok());
+        let default_limits =
+            Limits { move_time: (!has_clock).then_some(UNTIMED_MOVE), ..Limits::new() };
+        Ok(Opponent {
+            color,
+            thinker: Thinker::new(engine)?,
+            limits: self.limits.limits().unwrap_or(default_limits),
+        })
+    }
+}

@@ -1,0 +1,266 @@
+//! The engine as a whole: searches, endings, levels and tables.
+
+use std::fs;
+
+use super::*;
+use crate::chess::{Color, Epd, Outcome};
+use crate::search::Score;
+use crate::test_data;
+
+fn engine(options: &[(&str, &str)]) -> Engine {
+    let mut engine = Engine::new().unwrap();
+    options.iter().for_each(|(name, value)| engine.set_option(name, value).unwrap());
+    engine.random = Random::seed_from_u64(1);
+    engine
+}
+
+fn at_level(elo: &str) -> Engine {
+    engine(&[("UCI_LimitStrength", "true"), ("UCI_Elo", elo)])
+}
+
+fn with_tables() -> Engine {
+    engine(&[("SyzygyPath", test_data("syzygy").to_str().unwrap())])
+}
+
+/// The last report of each rank.
+fn lines(engine: &mut Engine, game: &Game, limits: &Limits) -> Vec<Report> {
+    let mut lines = Vec::new();
+    let best =
+        engine.search(game, limits, &StopHandle::new(), |report| report.file_among(&mut lines));
+    assert_eq!(best.as_ref(), lines[0].line.first());
+    lines
+}
+
+fn best_line(fen: &str, limits: &Limits) -> Report {
+    lines(&mut engine(&[]), &Game::parse(fen, ""), limits).remove(0)
+}
+
+fn play_out(mut game: Game, mut sides: [&mut Engine; 2], nodes: u64) -> Outcome {
+    loop {
+        if let Some(outcome) = game.outcome() {
+            return outcome;
+        }
+        let mover = &mut sides[game.position().side_to_move().index()];
+        game.push(lines(mover, &game, &Limits::new().nodes(nodes))[0].line[0]);
+    }
+}
+
+#[test]
+fn a_mate_search_ends_by_itself_when_being_mated() {
+    let report =
+        best_line("k7/8/1K6/8/8/8/8/7R b - - 0 1", &Limits { mate: Some(1), ..Limits::new() });
+    assert_eq!((report.score, report.line.len()), (Score::Mate(-1), 2));
+}
+
+#[test]
+fn dead_draws_score_exactly_zero() {
+    for fen in [
+        "8/8/8/4k3/8/8/8/2B1K3 w",
+        "8/8/3n4/4k3/8/8/8/2B1K3 w",
+        "8/8/8/4k3/8/8/8/1NN1K3 w",
+        "7k/8/5K2/8/8/8/8/R7 w - - 99 120",
+    ] {
+        assert_eq!(best_line(fen, &Limits::new().depth(8)).score, Score::Centipawns(0), "{fen}");
+    }
+}
+
+#[test]
+fn basic_endings_are_won_without_tables() {
+    for men in ["Q3K3", "R3K3", "2B1KB2", "1N2KB2"] {
+        let game = Game::parse(&format!("8/8/8/4k3/8/8/8/{men} w"), "");
+        assert_eq!(
+            play_out(game, [&mut engine(&[]), &mut engine(&[])], 100_000),
+            Outcome::Checkmate(Color::White),
+            "{men}"
+        );
+    }
+    let opposition = Game::parse("8/4k3/8/4K3/8/8/4P3/8 w", "");
+    assert_eq!(
+        play_out(opposition, [&mut engine(&[]), &mut engine(&[])], 50_000),
+        Outcome::Checkmate(Color::White)
+    );
+}
+
+#[test]
+fn several_threads_find_a_mate_and_obey_a_node_limit() {
+    let (mut engine, game) =
+        (engine(&[("Threads", "3")]), Game::parse("k7/8/2K5/8/8/8/8/7R w", ""));
+    assert_eq!(lines(&mut engine, &game, &Limits::new().depth(10))[0].score, Score::Mate(2));
+    assert!(lines(&mut engine, &Game::new(), &Limits::new().nodes(20_000))[0].nodes < 25_000);
+}
+
+#[test]
+fn the_hash_table_survives_new_games_unchanged_options_and_impossible_sizes() {
+    let mut engine = engine(&[("Hash", "256")]);
+    let table = Arc::as_ptr(&engine.table);
+    let nodes = |engine: &mut Engine| lines(engine, &Game::new(), &Limits::new().depth(9))[0].nodes;
+    let fresh = nodes(&mut engine);
+    engine.new_game();
+    assert_eq!(nodes(&mut engine), fresh);
+    engine.set_option("hash", "256").unwrap();
+    assert!(
+        engine
+            .set_option("Hash", "33554432")
+            .unwrap_err()
+            .to_string()
+            .contains("not enough free memory")
+    );
+    assert_eq!((Arc::as_ptr(&engine.table), engine.settings.hash_megabytes), (table, 256));
+    assert_ne!(nodes(&mut engine), fresh);
+}
+
+#[test]
+#[ignore = "needs 4 GB of memory"]
+fn a_hash_table_beyond_32_bits_works() {
+    assert_eq!(
+        lines(&mut engine(&[("Hash", "4096")]), &Game::new(), &Limits::new().depth(8))[0].depth,
+        8
+    );
+}
+
+#[test]
+fn a_bad_file_keeps_the_old_network() {
+    let (mut engine, fixtures) =
+        (engine(&[]), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures"));
+    engine.set_option("EvalFile", format!("{fixtures}/version-1.nnue")).unwrap();
+    let error = engine.set_option("EvalFile", format!("{fixtures}/version-1.data")).unwrap_err();
+    assert!(error.to_string().ends_with("version-1.data: not a Spielmann network file"));
+    assert_eq!(engine.network.shape().width(), 32);
+    engine.set_option("EvalFile", "<empty>").unwrap();
+    assert!(engine.network == Network::embedded());
+}
+
+#[test]
+fn a_weak_level_finishes_basic_mates() {
+    for (elo, men) in [("1350", "R3K3"), ("1000", "R3K3"), ("1000", "Q3K3")] {
+        let game = Game::parse(&format!("8/8/8/4k3/8/8/8/{men} w"), "");
+        assert_eq!(
+            play_out(game, [&mut at_level(elo), &mut engine(&[])], 50_000),
+            Outcome::Checkmate(Color::White)
+        );
+    }
+}
+
+#[test]
+fn a_level_varies_its_openings() {
+    let mut engine = at_level("2400");
+    let first_move = |_| {
+        engine.new_game();
+        lines(&mut engine, &Game::new(), &Limits::new())[0].line[0]
+    };
+    assert!((0..20).map(first_move).collect::<std::collections::HashSet<_>>().len() >= 3);
+}
+
+/// The share of a level's moves, in games against itself, that a deeper look finds to drop a piece.
+fn giveaway_rate(start: &str) -> f64 {
+    let (mut player, mut judge) = (at_level("1800"), Solo::new(Network::embedded()).unwrap());
+    let (mut giveaways, mut moves) = (0, 0);
+    for _ in 0..60 {
+        let mut game = Game::parse(start, "");
+        player.new_game();
+        while game.moves().len() < 40 && game.outcome().is_none() {
+            let before = (game.position().side_to_move() == Color::White)
+                .then(|| judge.search(&game, 1000))
+                .flatten();
+            game.push(lines(&mut player, &game, &Limits::new())[0].line[0]);
+            if let Some((before, after)) = before
+                .filter(|it| it.value.abs() < 800)
+                .and_then(|it| Some((it, judge.search(&game, 1000)?)))
+            {
+                moves += 1;
+                giveaways += i32::from(before.value + after.value > 600);
+            }
+        }
+    }
+    f64::from(giveaways) / f64::from(moves)
+}
+
+#[test]
+fn a_level_gives_no_more_away_when_it_is_worse() {
+    let (level, worse) = (
+        giveaway_rate("startpos"),
+        giveaway_rate("rnbqkbnr/pppppppp/8/8/8/8/PPP1PPPP/RNBQKBNR w KQkq - 0 1"),
+    );
+    // About two standard errors of the difference.
+    assert!(worse <= level + 0.015, "{worse} against {level}");
+}
+
+#[test]
+fn a_missing_folder_and_a_damaged_table_get_one_notice_each() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("KRvK.rtbw"), [7; 80]).unwrap();
+    let mut engine = engine(&[("SyzygyPath", "/no/such/folder")]);
+    assert!(
+        matches!(&engine.take_notices()[..], [notice] if notice.starts_with("skipped Syzygy folder /no/such/folder"))
+    );
+    engine.set_option("SyzygyPath", folder.path()).unwrap();
+    engine.take_notices();
+    for _ in 0..2 {
+        lines(&mut engine, &Game::parse("8/8/8/4k3/8/8/8/R3K3 w", ""), &Limits::new().depth(5));
+    }
+    assert_eq!(engine.take_notices(), ["the Syzygy wdl table KRvK is damaged; playing without it"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs SPIELMANN_TEST_DATA"]
+fn tables_are_found_in_two_folders_with_spaces_and_latin_1() {
+    use std::os::unix::ffi::OsStrExt;
+    let root = tempfile::tempdir().unwrap();
+    let folders =
+        [b"my tables".as_slice(), b"gr\xfcn"].map(|name| root.path().join(OsStr::from_bytes(name)));
+    for (folder, file) in folders.iter().zip(["KRvK.rtbw", "KRvK.rtbz"]) {
+        fs::create_dir(folder).unwrap();
+        fs::copy(test_data("syzygy").join(file), folder.join(file)).unwrap();
+    }
+    let mut engine = engine(&[]);
+    engine.set_option("SyzygyPath", std::env::join_paths(folders).unwrap()).unwrap();
+    assert_eq!(engine.take_notices(), ["found 1 WDL and 1 DTZ Syzygy tables, up to 3 men"]);
+}
+
+#[test]
+#[ignore = "needs SPIELMANN_TEST_DATA"]
+fn tables_mate_in_time_after_a_repetition_and_with_the_clock_running() {
+    let game = Game::parse("8/8/8/4k3/8/8/8/R3K3 w - - 60 90", "Ra2 Kd5 Ra1 Ke5");
+    assert_eq!(
+        play_out(game, [&mut with_tables(), &mut with_tables()], 300),
+        Outcome::Checkmate(Color::White)
+    );
+}
+
+#[test]
+#[ignore = "needs SPIELMANN_TEST_DATA"]
+fn tables_hide_no_line_and_are_probed_in_the_search() {
+    let mut engine = with_tables();
+    let below_root =
+        lines(&mut engine, &Game::parse("8/8/8/3pk3/8/2N5/4P3/4K3 w", ""), &Limits::new().depth(8));
+    assert!(below_root[0].tablebase_hits > 0);
+    engine.set_option("MultiPV", "6").unwrap();
+    for (fen, expected) in [
+        ("8/8/8/4k3/8/8/4P3/4K3 w", [0; 6]),
+        ("8/8/4k3/8/8/8/4P3/4K3 w", [0; 6]),
+        ("4k3/8/8/8/8/8/4P3/4K3 w", [1, 1, 1, 1, 0, 0]),
+    ] {
+        let results = lines(&mut engine, &Game::parse(fen, ""), &Limits::new().depth(6));
+        assert_eq!(
+            results.iter().map(|report| report.permille.unwrap()[0] / 1000).collect::<Vec<_>>(),
+            expected,
+            "{fen}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs SPIELMANN_TEST_DATA"]
+fn tables_give_every_public_position_its_result() {
+    let mut engine = with_tables();
+    for line in fs::read_to_string(test_data("syzygy.epd")).unwrap().lines() {
+        let epd: Epd = line.parse().unwrap();
+        let report =
+            lines(&mut engine, &Game::from_position(epd.position), &Limits::new().depth(2))
+                .remove(0);
+        let result = ["win", "draw", "loss"]
+            [report.permille.unwrap().iter().position(|&permille| permille == 1000).unwrap()];
+        assert_eq!(result, epd.operands("result").unwrap()[0], "{line}");
+    }
+}

@@ -1,0 +1,133 @@
+use std::process::Command;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::{SPIELMANN, finish, run, run_in};
+
+#[test]
+fn a_pipe_gets_no_banner_and_nothing_on_stderr() {
+    let run = run("", "uci\nisready\nquit\n");
+    assert!(
+        run.stdout.starts_with("id name Spielmann ") && run.stdout.ends_with("uciok\nreadyok\n"),
+        "{run:?}"
+    );
+    assert!(
+        run.stdout.contains("\nid author ")
+            && run.stdout.contains("name SyzygyPath type string default <empty>\n")
+    );
+    assert_eq!((run.code, run.stderr.as_str()), (Some(0), ""));
+}
+
+#[test]
+fn the_manual_lists_every_option() {
+    let page = include_str!("../../docs/options.md");
+    let options = run("uci", "").stdout;
+    let names = options
+        .lines()
+        .filter_map(|line| line.strip_prefix("option name ")?.split(" type ").next());
+    // Tunables, which only a `tune` build has, are in lower case.
+    for name in names.filter(|name| name.starts_with(char::is_uppercase)) {
+        assert!(page.contains(&format!("| `{name}` |")), "{name}");
+    }
+}
+
+#[test]
+fn the_last_move_before_a_control_is_searched_and_scored() {
+    let output = run("", "go wtime 30 btime 5000 movestogo 1\n").stdout;
+    assert!(
+        output.starts_with("info depth 1 ")
+            && output.contains(" score cp ")
+            && output.contains("\nbestmove "),
+        "{output}"
+    );
+}
+
+#[test]
+fn a_rejected_position_is_never_searched() {
+    let output =
+        run("", "position startpos moves e2e4 e2e4\ngo depth 1\nposition startpos\ngo depth 1\n")
+            .stdout;
+    let lines: Vec<&str> = output.lines().collect();
+    assert_eq!(
+        lines[0],
+        "info string ERROR move 2 of the list: 'e2e4' is illegal: there is no piece on e2"
+    );
+    assert!(
+        lines[1].ends_with("no piece on e2")
+            && lines[2] == "bestmove (none)"
+            && lines[3].starts_with("info depth 1")
+    );
+}
+
+#[test]
+fn castling_is_spelt_as_the_option_says_and_a_shielding_rook_stays() {
+    for (chess960, castling) in [(false, "e1g1: 1"), (true, "e1h1: 1")] {
+        let perft = |fen| {
+            run(
+                "",
+                &format!(
+                    "setoption name UCI_Chess960 value {chess960}\nposition fen {fen}\ngo perft 1\n"
+                ),
+            )
+            .stdout
+        };
+        assert!(perft("4k3/8/8/8/8/8/8/4K2R w K").contains(castling));
+        assert!(perft("4k3/8/8/8/8/8/8/rRK5 w B - 0 1").ends_with("\nNodes searched: 5\n\n"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_deepest_search_fits_a_small_stack() {
+    let input = "position fen 8/8/8/3k4/8/3K4/3P4/8 w - - 0 1\ngo depth 250 nodes 3000000\nposition fen 8/8/8/p1p1p1pk/P1P1P1Pp/7P/8/K7 w\ngo depth 250 nodes 3000000\n";
+    let run =
+        finish(Command::new("sh").args(["-c", "ulimit -s 1024; exec \"$0\"", SPIELMANN]), input);
+    assert_eq!((run.code, run.stdout.matches("bestmove").count()), (Some(0), 2));
+}
+
+#[test]
+fn the_log_adds_both_directions_to_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a log"), "old\n").unwrap();
+    run_in(folder.path(), "", "setoption name Debug Log File value a log\nisready\n");
+    assert_eq!(
+        std::fs::read_to_string(folder.path().join("a log")).unwrap(),
+        "old\n>> isready\n<< readyok\n"
+    );
+}
+
+#[test]
+fn genfens_gives_seeded_six_field_positions() {
+    let fens = |seed| run(&format!("genfens~4~seed~{seed}~book~None~extra quit"), "").stdout;
+    let is_fen = |line: &str| {
+        line.strip_prefix("info string genfens ").is_some_and(|fen| fen.split(' ').count() == 6)
+    };
+    assert_eq!(fens(1).lines().filter(|line| is_fen(line)).count(), 4);
+    assert!(fens(1) == fens(1) && fens(1) != fens(2));
+}
+
+#[rustfmt::skip]
+const LINES: [&str; 28] = [
+    "uci", "isready", "ucinewgame", "stop", "ponderhit", "d", "eval", "flip", "help", "go", "go infinite",
+    "go depth 3", "go nodes 1 searchmoves e4 zz", "go ponder wtime 5 btime 5", "go movetime 2 mate 1",
+    "go wtime -1 winc 99999999999999999999 movestogo 0", "position startpos moves e4 e5", "position",
+    "position fen 7k/5Q2/6K1/8/8/8/8/8 b", "position fen 4k3/8/8/8/8/8/8/R3K3 w Q - 65535 4294967295",
+    "setoption name Threads value 2", "setoption name Hash value 1", "setoption name MultiPV value 256",
+    "setoption name UCI_LimitStrength value true", "setoption name Clear Hash", "setoption name",
+    "setoption name BookFile value .", "\u{feff}\t\0é",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_sequence_of_commands_gets_its_answers(lines in prop::collection::vec(prop::sample::select(&LINES[..]), 0..40)) {
+        let run = run("", &lines.join("\n"));
+        let count = |text: &str, word: &str| text.lines().filter(|line| line.split(' ').next() == Some(word)).count();
+        let answers = run.stdout.lines().filter(|line| line.starts_with("bestmove")).count();
+        prop_assert_eq!((run.code, run.stderr.as_str()), (Some(0), ""));
+        prop_assert_eq!(answers, count(&lines.join("\n"), "go"));
+        prop_assert_eq!(count(&run.stdout, "readyok"), count(&lines.join("\n"), "isready"));
+    }
+}
