@@ -4,12 +4,8 @@ const LONGEST_QUOTE: usize = 80;
 
 /// Replaces control characters, so that the text cannot drive a terminal or break a line.
 pub fn printable(text: &str) -> String {
-    let harmless = |c: char| match c {
-        '\t' | '\n' | '\r' => ' ',
-        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    };
-    text.chars().map(harmless).collect()
+    let stand_in = |c: char| if c.is_whitespace() { ' ' } else { char::REPLACEMENT_CHARACTER };
+    text.chars().map(|c| if c.is_control() { stand_in(c) } else { c }).collect()
 }
 
 /// A short, printable copy of the text in quotes, for an error message.

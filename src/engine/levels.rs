@@ -9,14 +9,15 @@ use crate::search::{Blur, Limits};
 
 /// Elo, nodes after which no new iteration begins, and the largest misjudgement of a position.
 /// Calibrated as docs/levels.md describes.
-const LADDER: [(u64, f64, f64); 7] = [
-    (400, 1.0, 4000.0),
-    (1000, 1.0, 1800.0),
-    (1500, 60.0, 1000.0),
-    (2000, 300.0, 500.0),
-    (2500, 1500.0, 200.0),
-    (2850, 8000.0, 80.0),
-    (3200, 100_000.0, 25.0),
+const LADDER: [(u64, f64, f64); 8] = [
+    (400, 4.0, 1470.0),
+    (800, 85.0, 850.0),
+    (1350, 310.0, 490.0),
+    (1500, 400.0, 420.0),
+    (2000, 2400.0, 150.0),
+    (2500, 30_000.0, 45.0),
+    (2850, 150_000.0, 30.0),
+    (3000, 600_000.0, 25.0),
 ];
 pub const ELO_RANGE: RangeInclusive<u64> = LADDER[0].0..=LADDER[LADDER.len() - 1].0;
 

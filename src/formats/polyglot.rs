@@ -164,6 +164,26 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "needs SPIELMANN_TEST_DATA and python-chess"]
+    fn moves_and_weights_agree_with_python_chess() {
+        let path = crate::test_data("polyglot/pychess_book.bin");
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/peers/list_book.py");
+        let listing =
+            std::process::Command::new("python3").arg(script).arg(&path).output().unwrap();
+        let (book, listing) =
+            (Book::open(&path).unwrap(), String::from_utf8(listing.stdout).unwrap());
+        assert_eq!(listing.lines().count(), 1000);
+        for (moves, expected) in listing.lines().map(|line| line.split_once(';').unwrap()) {
+            let game = Game::parse("startpos", moves);
+            let show = |(mv, weight)| format!("{}:{weight}", game.position().legal_san(mv));
+            assert_eq!(
+                book.moves(&game).unwrap().into_iter().map(show).collect::<Vec<_>>().join(" "),
+                expected
+            );
+        }
+    }
+
+    #[test]
     fn other_files_are_refused() {
         for bytes in [b"".as_slice(), b"1. e4 e5", &[entry(2, 0, 0), entry(1, 0, 0)].concat()] {
             assert!(matches!(book_of(bytes), Err(BookError::Damaged(_))));

@@ -34,7 +34,10 @@ proptest! {
 fn a_network_of_version_1_opens_whole() {
     let network = Network::from_bytes(VERSION_1).unwrap();
     let a_queen_up: Position = "3qk3/pppp4/8/8/8/8/PPPP4/4K3 b".parse().unwrap();
-    assert_eq!([Position::start(), a_queen_up].map(|position| network.evaluate(&position)), [0, 0]);
+    assert_eq!(
+        [Position::start(), a_queen_up].map(|position| network.evaluate(&position)),
+        [9, 1836]
+    );
     assert_eq!(network.to_bytes(), VERSION_1);
 }
 

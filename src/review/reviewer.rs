@@ -124,7 +124,7 @@ pub fn is_wanted(name: &str, wanted: Option<&str>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::Position;
+    use crate::chess::tests::oracle;
     use crate::formats::pgn::Reader;
     use crate::review::annotated;
     use crate::review::reasons::Reason;
@@ -211,10 +211,6 @@ mod tests {
             };
             assert!(is_proved, "{reason} in {} by {line:?}", judgement.position);
         };
-        fn oracle(position: &Position) -> Chess {
-            let fen: shakmaty::fen::Fen = position.to_string().parse().unwrap();
-            fen.into_position(shakmaty::CastlingMode::Chess960).unwrap()
-        }
         with_reason.inspect(check).count()
     }
 

@@ -60,7 +60,10 @@ fn damage_is_reported_and_a_foreign_file_left_alone() {
 #[test]
 fn data_of_version_1_opens_whole() {
     let samples = Samples::load(&[fixture("version-1.data")], Blend::DEFAULT, &Silent).unwrap();
-    assert_eq!((count_games(&fixture("version-1.data")).unwrap(), samples.training.len()), (0, 0));
+    assert_eq!(
+        (count_games(&fixture("version-1.data")).unwrap(), samples.training.len()),
+        (4, 161)
+    );
 }
 
 #[test]

@@ -74,7 +74,7 @@ impl Desk {
             let clock = clocks
                 .map(|clocks| format!(" {}", clock_text(clocks[color.index()])))
                 .unwrap_or_default();
-            let taken = format!(" {}", captured(&record.start, &scene.position, color));
+            let taken = format!("  {}", captured(&record.start, &scene.position, color));
             frame.render_widget(Line::from_iter([turn.into(), name.bold(), taken.into()]), area);
             frame.render_widget(Line::from(clock.bold()).right_aligned(), area);
         }
@@ -115,6 +115,7 @@ fn captured(start: &Position, position: &Position, captor: Color) -> String {
         text.extend(std::iter::repeat_n(role.letter(), gone));
     }
     let lead = position.material(captor) - position.material(!captor);
+    let text = if text.is_empty() { text } else { format!("took {text}") };
     if lead > 0 { format!("{text} +{lead}") } else { text }
 }
 

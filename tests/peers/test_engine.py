@@ -1,0 +1,100 @@
+import time
+
+import chess
+import chess.engine
+import chess.polyglot
+import chess.syzygy
+import pytest
+from chess.engine import Limit, SimpleEngine
+from stockfish import Stockfish
+
+
+@pytest.mark.parametrize("start", [None, 177])
+def test_a_whole_game_with_pondering(spielmann, start):
+    board = chess.Board() if start is None else chess.Board.from_chess960_pos(start)
+    clocks, pondered = {chess.WHITE: 2.0, chess.BLACK: 2.0}, 0
+    with SimpleEngine.popen_uci(spielmann) as white, SimpleEngine.popen_uci(spielmann) as black:
+        while not board.is_game_over(claim_draw=True):
+            limit = Limit(
+                white_clock=clocks[chess.WHITE],
+                black_clock=clocks[chess.BLACK],
+                white_inc=0.02,
+                black_inc=0.02,
+            )
+            began = time.monotonic()
+            answer = (white if board.turn else black).play(board, limit, ponder=True)
+            clocks[board.turn] += 0.02 - (time.monotonic() - began)
+            assert answer.move in board.legal_moves
+            board.push(answer.move)
+            assert answer.ponder is None or answer.ponder in board.legal_moves
+            pondered += answer.ponder is not None
+    assert pondered > board.ply() / 2
+
+
+def test_the_stock_options_of_lichess_bot(engine):
+    stock = {"Move Overhead": 100, "Threads": 4, "Hash": 512, "UCI_ShowWDL": True}
+    engine.configure(stock | {"SyzygyPath": "./syzygy/"})
+    limit = Limit(white_clock=0.001, black_clock=0.001, white_inc=2, black_inc=2)
+    answer = engine.play(chess.Board(), limit, info=chess.engine.INFO_ALL)
+    assert answer.info["pv"][0] == answer.move
+    assert answer.info["wdl"].white().total() == 1000
+
+
+def test_the_stockfish_wrapper(spielmann):
+    wrapper = Stockfish(spielmann, depth=8)
+    fen = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
+    wrapper.set_fen_position(fen)
+    assert wrapper.get_best_move() == "a1a8"
+    assert wrapper.get_top_moves(3)[0]["Mate"] == 1
+    assert len(wrapper.get_top_moves(3, num_nodes=5000)) == 3
+    assert wrapper.get_evaluation() == {"type": "mate", "value": 1}
+    assert wrapper.get_static_eval() > 0
+    assert "| R |   |   |   | K |" in wrapper.get_board_visual()
+    assert wrapper.get_fen_position() == fen
+    replies = {}
+    for move in (board := chess.Board(fen)).legal_moves:
+        board.push(move)
+        replies[move.uci()] = board.legal_moves.count()
+        board.pop()
+    assert wrapper.get_perft(2) == (sum(replies.values()), replies)
+    assert wrapper.get_wdl_stats() == [1000, 0, 0]
+    wrapper.flip()
+    assert wrapper.get_fen_position() == "r3k3/8/8/8/8/8/5PPP/6K1 b - - 0 1"
+
+
+def test_book_moves_are_drawn_by_weight_and_not_in_analysis(engine, data):
+    path, board, draws = data / "polyglot/pychess_book.bin", chess.Board(), 600
+    engine.configure({"OwnBook": True, "BookFile": str(path)})
+    with chess.polyglot.open_reader(path) as book:
+        weights = {entry.move: entry.weight for entry in book.find_all(board)}
+    played = [engine.play(board, Limit(depth=1)).move for _ in range(draws)]
+    assert set(played) <= set(weights)
+    for move, weight in weights.items():
+        assert played.count(move) / draws == pytest.approx(weight / sum(weights.values()), abs=0.1)
+    assert len(engine.analyse(board, Limit(depth=2), multipv=20)) == 20
+
+
+def test_tables_keep_every_result_and_win_against_stockfish(engine, data, installed):
+    options = {"SyzygyPath": str(data / "syzygy")}
+    engine.configure(options)
+    tables = chess.syzygy.open_tablebase(options["SyzygyPath"])
+
+    def result(board):
+        if board.is_checkmate():
+            return -1
+        distance = tables.probe_dtz(board)
+        in_time = abs(distance) + board.halfmove_clock <= 100
+        return ((distance > 0) - (distance < 0)) * in_time
+
+    with tables, SimpleEngine.popen_uci(installed("stockfish")) as defender:
+        defender.configure(options | {"Hash": 1})
+        for line in (data / "syzygy.epd").read_text().splitlines():
+            board = chess.Board(line.split(";")[0])
+            us, expected = board.turn, 1 if "result win" in line else -("result loss" in line)
+            board.push(engine.play(board, Limit(nodes=2000)).move)
+            assert -result(board) == expected, line
+            while expected == 1 and not board.is_checkmate():
+                assert board.halfmove_clock < 100 and not board.is_repetition(), line
+                player = engine if board.turn == us else defender
+                board.push(player.play(board, Limit(nodes=2000)).move)
+            assert expected < 1 or board.turn != us, line
