@@ -34,7 +34,7 @@ pub fn describe(entry: &Entry) -> String {
             let ([white, black], moves) = (game.players(), game.main_line.plies.len().div_ceil(2));
             let date = game.tag("Date").filter(|date| !date.starts_with('?')).unwrap_or_default();
             format!(
-                "{white:<21.21} {black:<21.21} {:<7} {moves:>3} moves  {date:.10}",
+                "{white:<19.19} {black:<19.19} {:<7} {moves:>3} moves  {date:.10}",
                 game.result()
             )
         }
