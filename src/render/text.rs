@@ -137,8 +137,8 @@ fn shade(scene: &Scene, square: Square) -> u8 {
     let is_arrow_end = scene.arrows.iter().any(|&(from, to)| square == from || square == to);
     let [dark, light] = match scene.highlight(square) {
         Some(Highlight::Check) => [167, 167],
-        _ if is_arrow_end => [29, 35],
-        Some(Highlight::Selection) => [29, 35],
+        _ if is_arrow_end => [65, 71],
+        Some(Highlight::Selection) => [65, 71],
         Some(Highlight::LastMove) => [136, 178],
         None => [66, 109],
     };

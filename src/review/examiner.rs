@@ -173,7 +173,8 @@ fn is_obvious(game: &Game, mv: Move) -> bool {
     let takes_up = position
         .victim(mv)
         .is_some_and(|victim| victim.role().pawns() > position.mover(mv).role().pawns());
-    takes_last_mover || takes_up || position.count_legal_moves() <= 2
+    let is_free = position.victim(mv).is_some() && !position.threats().contains(mv.to());
+    takes_last_mover || takes_up || is_free || position.count_legal_moves() <= 2
 }
 
 fn deepened(limits: &Limits) -> Limits {
