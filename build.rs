@@ -8,8 +8,16 @@ fn main() {
     let chosen = env::var_os("SPIELMANN_EVALFILE").filter(|path| !path.is_empty());
     let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     let network = package.join(chosen.unwrap_or("src/nnue/embedded.nnue".into()));
-    if !std::fs::read(&network).is_ok_and(|bytes| bytes.starts_with(b"SPMNNUE\0")) {
-        println!("cargo::error={} is not a Spielmann network file", network.display());
+    if !std::fs::read(&network).is_ok_and(|bytes| is_whole_network(&bytes)) {
+        println!("cargo::error={} is not a whole Spielmann network", network.display());
     }
     println!("cargo::rustc-env=SPIELMANN_EMBEDDED_NETWORK={}", network.display());
+}
+
+/// A bad file must fail the build, and not the first game.
+fn is_whole_network(bytes: &[u8]) -> bool {
+    bytes.split_last_chunk().is_some_and(|(checked, checksum)| {
+        checked.starts_with(b"SPMNNUE\0\x01\0\0\0")
+            && crc32fast::hash(checked).to_le_bytes() == *checksum
+    })
 }

@@ -22,6 +22,16 @@ impl Wide {
         }
     }
 
+    /// As `of`, but refuses a file that is no text at all, which adding text would only damage.
+    pub fn of_text(head: &[u8]) -> io::Result<Option<Self>> {
+        let (wide, head) = (Self::of(head), &head[..head.len().min(1024)]);
+        let has_zero = match wide {
+            Some(_) => head.as_chunks().0.contains(&[0, 0]),
+            None => head.contains(&0),
+        };
+        if has_zero { Err(io::Error::other("not a text file")) } else { Ok(wide) }
+    }
+
     pub fn encoding(self) -> &'static Encoding {
         if self == Self::LittleEndian { UTF_16LE } else { UTF_16BE }
     }

@@ -27,7 +27,7 @@ pub struct Reviewer {
 enum Piece<Ply, E> {
     Ply(Ply),
     /// Follows the game's plies.
-    End(Entry),
+    End(Box<Entry>),
     Failure(E),
 }
 
@@ -67,7 +67,8 @@ impl Reviewer {
                         .map(|it| judgements.push(it))
                         .map_err(E::from)
                         .inspect(|()| on_ply()),
-                    Piece::End(Entry { number, game, source, .. }) => {
+                    Piece::End(entry) => {
+                        let Entry { number, game, source, .. } = *entry;
                         let judgements = std::mem::take(&mut judgements);
                         on_game(
                             game.map(|game| Review {
@@ -98,7 +99,7 @@ fn jobs<E>(entry: Result<Entry, E>) -> Vec<Piece<(Arc<PgnGame>, usize), E>> {
             (0..game.main_line.plies.len()).map(|ply| Piece::Ply((Arc::clone(&game), ply))),
         );
     }
-    jobs.push(entry.map_or_else(Piece::Failure, Piece::End));
+    jobs.push(entry.map(Box::new).map_or_else(Piece::Failure, Piece::End));
     jobs
 }
 

@@ -399,7 +399,7 @@ impl Search<'_> {
         root_move.bound = Bound::of(value > node.alpha, value >= node.beta);
         root_move.depth = self.root_depth;
         root_move.selective_depth = self.selective_depth;
-        self.lines.from_ply(1).clone_into(&mut root_move.continuation);
+        self.lines.starting_at(1).clone_into(&mut root_move.continuation);
         self.root_moves.promote(candidate.mv);
     }
 

@@ -80,7 +80,7 @@ impl Lines {
         Self(vec![ArrayVec::new(); MAX_PLY + 1])
     }
 
-    pub fn from_ply(&self, ply: usize) -> &[Move] {
+    pub fn starting_at(&self, ply: usize) -> &[Move] {
         &self.0[ply]
     }
 

@@ -36,7 +36,9 @@ impl<'a> PlayScreen<'a> {
 
     fn scene(&self) -> Scene {
         let mut scene = Scene::of_game(self.sitting.sheet.game(), self.sitting.is_flipped);
-        scene.arrows.extend(self.sitting.hint.filter(|_| self.picked_up.is_none()).map(Scene::ends_of));
+        scene
+            .arrows
+            .extend(self.sitting.hint.filter(|_| self.picked_up.is_none()).map(Scene::ends_of));
         let moves =
             scene.position.legal_moves().into_iter().filter(|mv| Some(mv.from()) == self.picked_up);
         let picked_up = self.picked_up.map_or(Bitboard::EMPTY, Bitboard::of);

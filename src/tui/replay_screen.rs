@@ -133,7 +133,11 @@ impl ReplayScreen {
         let [analysis, keys] = Layout::vertical([3, 1].map(Constraint::Length)).areas(desk.footer);
         let rows = self.analysis.iter().filter(|report| !report.line.is_empty()).map(|report| {
             let score = report.score.for_white(game.position().side_to_move());
-            format!("{score:>7} /{:<2}  {}", report.depth, game.position().san_line(&report.line[..report.line.len().min(ANALYSIS_PLIES)]))
+            format!(
+                "{score:>7} /{:<2}  {}",
+                report.depth,
+                game.position().san_line(&report.line[..report.line.len().min(ANALYSIS_PLIES)])
+            )
         });
         let rows: Vec<String> = rows.collect();
         let text = if rows.is_empty() { Scene::caption(&game) } else { rows.join("\n") };

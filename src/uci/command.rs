@@ -40,7 +40,7 @@ pub enum Command {
     NewGame,
     /// The text after the command's word, here and below.
     Position(String),
-    Go(Go),
+    Go(Box<Go>),
     Perft(u8),
     Stop,
     PonderHit,
@@ -115,7 +115,7 @@ fn standard(line: &str) -> Option<UciMessage> {
 fn go(arguments: &str) -> Command {
     let mut words = arguments.split_whitespace();
     if !words.next().is_some_and(|word| word.eq_ignore_ascii_case("perft")) {
-        return Command::Go(Go::parse(arguments));
+        return Command::Go(Box::new(Go::parse(arguments)));
     }
     let depth = words.next().unwrap_or_default();
     match depth.parse() {

@@ -49,7 +49,7 @@ impl Executor {
             }
             Command::NewGame => self.engine.new_game(),
             Command::Position(arguments) => self.set_position(&arguments)?,
-            Command::Go(go) => self.go(go, stop),
+            Command::Go(go) => self.go(*go, stop),
             Command::Perft(depth) => {
                 extras::perft(output, self.game()?.position(), depth, self.style(), stop)
             }

@@ -113,7 +113,10 @@ impl Args {
 
     fn browse(&self) -> Result<Status> {
         let mut games = Vec::new();
-        let status = self.each_game(|entry| Ok(games.push(Listed::new(entry))))?;
+        let status = self.each_game(|entry| {
+            games.push(Listed::new(entry));
+            Ok(())
+        })?;
         if games.iter().any(|game| game.open().is_some()) {
             let mut engine = self.engine.choice().start()?;
             if engine.has_option("MultiPV") {

@@ -24,11 +24,11 @@ impl Appender {
             if !file.metadata()?.is_file() {
                 return Err(io::Error::other("not a regular file"));
             }
-            (&file).take(2).read_to_end(&mut head)?;
+            (&file).take(1024).read_to_end(&mut head)?;
             Ok(Self {
                 path: path.to_owned(),
                 file,
-                wide: Wide::of(&head),
+                wide: Wide::of_text(&head)?,
                 needs_gap: !head.is_empty(),
             })
         };

@@ -79,10 +79,12 @@ pub fn build(text: &[u8], tokens: &[Token]) -> Result<PgnGame, Problem> {
     Ok(game)
 }
 
-/// Whether a word is a move number or a first move, rather than part of a heading.
+/// Whether a word is a move number or a first move, rather than the start of a heading.
 pub fn could_begin_game(word: &[u8]) -> bool {
     let word = decode(word);
-    word == "1." || Position::start().parse_move(without_number(&word)).is_ok()
+    let is_numbered = word.contains('.') && without_number(&word) != word;
+    is_numbered && !without_number(&word).starts_with(|it: char| it.is_ascii_digit())
+        || Position::start().parse_move(&word).is_ok()
 }
 
 struct Builder<'a> {

@@ -107,7 +107,8 @@ impl<'a> Reader<'a> {
     }
 
     fn begins_moves(&self, token: &Token) -> bool {
-        matches!(token, Token::Word(word) if moves::could_begin_game(&self.lexer.text[word.clone()]))
+        let is_first_word = !self.tokens.iter().rev().any(|token| matches!(token, Token::Word(_)));
+        matches!(token, Token::Word(word) if is_first_word && moves::could_begin_game(&self.lexer.text[word.clone()]))
     }
 
     fn has_tag(&self, name: &Range<usize>) -> bool {

@@ -92,7 +92,7 @@ fn read(path: &Path) -> io::Result<(Vec<u8>, Option<Wide>)> {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
         read => read?,
     };
-    let Some(wide) = Wide::of(&bytes) else { return Ok((bytes, None)) };
+    let Some(wide) = Wide::of_text(&bytes)? else { return Ok((bytes, None)) };
     let text = wide.encoding().decode_without_bom_handling_and_without_replacement(&bytes);
     Ok((text.ok_or_else(|| io::Error::other("not a text file"))?.as_bytes().to_vec(), Some(wide)))
 }
@@ -109,6 +109,12 @@ mod tests {
     fn plies(path: &Path) -> Vec<usize> {
         let entries = Reader::new(File::open(path).unwrap()).unwrap();
         entries.map(|entry| entry.unwrap().game.unwrap().main_line.plies.len()).collect()
+    }
+
+    #[test]
+    fn no_game_is_added_to_a_file_that_is_not_text() {
+        let network = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.nnue");
+        assert_eq!(read(&network).unwrap_err().to_string(), "not a text file");
     }
 
     #[test]

@@ -33,7 +33,7 @@ fn every_usual_encoding_and_line_end_is_read() {
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         text.replace('\n', "\r\n").into_bytes(),
         text.replace('\n', "\r").into_bytes(),
-        format!("My games (2026)\n\n{text}\x1a").into_bytes(),
+        format!("2026.12.25, round 1. (e4 games)\n\n{text}\x1a").into_bytes(),
     ] {
         assert_eq!(only_game(bytes), expected);
     }
@@ -72,6 +72,7 @@ fn a_bad_game_is_named_and_the_next_is_read() {
     for (bad, expected) in [
         ("1. e4 e5 2. Xyz Abc 3. Nf3 *", "game 1: move 2. 'Xyz' is not a move"),
         ("1. e4 e4 *", "game 1: move 1... 'e4' is illegal"),
+        ("41... Kd7", "game 1: move 1. 'Kd7' is illegal"),
         ("1. e4 {open", "game 1: move 1. has a comment that is never closed"),
         ("1. e4 (1. d4 *", "game 1: move 1. has a variation that is never closed"),
         ("[Variant \"Atomic\"] 1. e4 *", "game 1: unsupported variant 'Atomic'"),
