@@ -1,5 +1,6 @@
-//! Alpha-beta search. Read `deepening` and then `node`; the other files are their steps.
+//! Alpha-beta search. Read `deepening` and then `alpha_beta`; the other files are their steps.
 
+mod alpha_beta;
 mod correction;
 mod deepening;
 mod depth;
@@ -8,6 +9,7 @@ mod exchange;
 mod history;
 mod limits;
 mod memory;
+mod move_loop;
 mod node;
 mod ordering;
 pub mod outlook;

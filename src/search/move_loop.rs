@@ -1,0 +1,163 @@
+//! Searching a node's moves one after another, until one is good enough.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::node::{Best, Candidate, Kind, Node, NonPv, Pv, Step, Tried};
+use super::picker::{Picker, Waiting};
+use super::searcher::Search;
+use super::value::{self, DRAW, INFINITE};
+use super::{Bound, tunables};
+use crate::chess::Move;
+
+impl Search<'_> {
+    #[inline(always)]
+    pub(super) fn search_moves<K: Kind>(&mut self, node: &mut Node) -> Step<Best> {
+        self.stack[node.ply].threats = node.position.threats();
+        let mut waiting = Waiting::new();
+        let mut picker = Picker::all(&mut waiting, node.hash_move, self.stack[node.ply].killer);
+        let (mut best, mut tried) = (Best { value: -INFINITE, mv: None }, Tried::default());
+        let mut number = 0;
+
+        while let Some(mv) = picker.next(self, node.position, node.ply) {
+            if Some(mv) == node.excluded || K::IS_ROOT && self.root_moves.open(mv).is_none() {
+                continue;
+            }
+            number += 1;
+            let candidate = self.candidate(node, mv, number);
+            // Until one move has escaped mate, skipping another could invent a loss.
+            if !K::IS_ROOT
+                && !value::is_loss(best.value)
+                && self.is_hopeless(node, candidate, &mut picker)
+            {
+                continue;
+            }
+            let extension = if K::IS_ROOT { 0 } else { self.singular_extension::<K>(node, mv)? };
+            let nodes_before = self.nodes;
+            let value =
+                self.search_move::<K>(node, candidate, node.depth - 1 + extension, best.value);
+            if self.is_aborted {
+                return Break(DRAW);
+            }
+            if K::IS_ROOT {
+                self.record_root_move(node, candidate, value, self.nodes - nodes_before);
+            }
+            if self.consider::<K>(node, &mut best, mv, value) {
+                self.stack[node.ply].cutoffs += 1;
+                self.learn_from_cutoff(node, mv, &tried);
+                break;
+            }
+            let _ = if candidate.is_quiet {
+                tried.quiet.try_push(mv)
+            } else {
+                tried.noisy.try_push(mv)
+            };
+            if !K::IS_ROOT && !value::is_loss(best.value) && node.is_done_with_quiet_moves(number) {
+                picker.skip_quiet_moves();
+            }
+        }
+
+        match number {
+            0 if node.excluded.is_some() => Break(node.alpha),
+            0 if node.position.is_check() => Break(value::mated_in(node.ply)),
+            0 => Break(DRAW),
+            _ => Continue(best),
+        }
+    }
+
+    #[inline(always)]
+    fn candidate(&self, node: &Node, mv: Move, number: i32) -> Candidate {
+        let is_quiet = !node.position.is_noisy(mv);
+        let history = if is_quiet {
+            let (threats, earlier) =
+                (self.stack[node.ply].threats, self.stack.earlier_moves(node.ply));
+            self.histories.quiet(node.position.mover(mv), mv.from(), threats, earlier).to(mv.to())
+        } else {
+            self.histories.noisy(node.position, mv)
+        };
+        Candidate { mv, number, is_quiet, history }
+    }
+
+    /// Principal variation search: a later move must first show, cheaply, that it beats alpha.
+    #[inline(always)]
+    fn search_move<K: Kind>(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        mut depth: i32,
+        best_value: i32,
+    ) -> i32 {
+        let next = self.play(node.position, node.ply, candidate.mv);
+        let scout = |depth, is_cut_node| {
+            Node::zero_window(&next, node.ply + 1, depth, -node.alpha, is_cut_node)
+        };
+        let is_first = candidate.number == 1;
+        let mut value = INFINITE;
+
+        if node.depth >= 2 && candidate.number > 1 + i32::from(K::IS_ROOT) {
+            let reduction = self.late_move_reduction::<K>(node, candidate, next.is_check());
+            let reduced = (depth - reduction).min(depth + i32::from(K::IS_PV)).max(1);
+            self.stack[node.ply].reduction = depth - reduced;
+            value = -self.search::<NonPv>(scout(reduced, true));
+            self.stack[node.ply].reduction = 0;
+            if value > node.alpha && reduced < depth {
+                // The margin by which the move surprised decides how hard to look again.
+                depth +=
+                    i32::from(value > best_value + tunables::deeper_research_margin() + 2 * depth);
+                depth -= i32::from(value < best_value + depth && !K::IS_ROOT);
+                if reduced < depth {
+                    value = -self.search::<NonPv>(scout(depth, !node.is_cut_node));
+                }
+            }
+        } else if !K::IS_PV || !is_first {
+            value = -self.search::<NonPv>(scout(depth, !node.is_cut_node));
+        }
+
+        if K::IS_PV && (is_first || value > node.alpha) {
+            // Quiescence would lose sight of a mate that is already proven.
+            let follows_mate = Some(candidate.mv) == node.hash_move
+                && node.entry.is_some_and(|entry| value::is_mate(entry.value));
+            let depth = depth.max(follows_mate.into());
+            value =
+                -self.search::<Pv>(Node::new(&next, node.ply + 1, depth, -node.beta, -node.alpha));
+        }
+        self.take_back();
+        value
+    }
+
+    /// Takes a move's value into account, and tells whether it fails high.
+    #[inline(always)]
+    pub(super) fn consider<K: Kind>(
+        &mut self,
+        node: &mut Node,
+        best: &mut Best,
+        mv: Move,
+        value: i32,
+    ) -> bool {
+        best.value = best.value.max(value);
+        if value <= node.alpha {
+            return false;
+        }
+        best.mv = Some(mv);
+        if K::IS_PV {
+            self.lines.extend(node.ply, mv);
+        }
+        if value < node.beta {
+            node.alpha = value;
+        }
+        value >= node.beta
+    }
+
+    fn record_root_move(&mut self, node: &Node, candidate: Candidate, value: i32, nodes: u64) {
+        let Some(root_move) = self.root_moves.open(candidate.mv) else { return };
+        root_move.nodes += nodes;
+        if candidate.number > 1 && value <= node.alpha {
+            return;
+        }
+        root_move.value = value;
+        root_move.bound = Bound::of(value > node.alpha, value >= node.beta);
+        root_move.depth = self.root_depth;
+        root_move.selective_depth = self.selective_depth;
+        self.lines.starting_at(1).clone_into(&mut root_move.continuation);
+        self.root_moves.promote(candidate.mv);
+    }
+}
