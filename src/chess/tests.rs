@@ -37,6 +37,16 @@ pub fn oracle(position: &Position) -> Chess {
     position.to_string().parse::<Fen>().unwrap().into_position(CastlingMode::Chess960).unwrap()
 }
 
+/// Each move in coordinates and in SAN, and the FEN after it.
+fn described_moves(position: &Chess) -> impl Iterator<Item = [String; 3]> {
+    position.legal_moves().into_iter().map(|mv| {
+        let mut next = position.clone();
+        let san = SanPlus::from_move_and_play_unchecked(&mut next, mv);
+        let fen = Fen::from_position(&next, EnPassantMode::Legal);
+        [mv.to_uci(CastlingMode::Chess960).to_string(), san.to_string(), fen.to_string()]
+    })
+}
+
 fn position(fen: &str) -> Position {
     fen.parse().unwrap()
 }
@@ -54,13 +64,10 @@ proptest! {
     fn moves_san_and_fen_agree_with_the_oracle(game in random_games()) {
         for position in game.positions() {
             let theirs = oracle(position);
-            let their_moves = theirs.legal_moves().into_iter().map(|mv| {
-                let mut next = theirs.clone();
-                let san = SanPlus::from_move_and_play_unchecked(&mut next, mv).to_string();
-                (mv.to_uci(CastlingMode::Chess960).to_string(), san, Fen::from_position(&next, EnPassantMode::Legal).to_string())
+            let ours = position.legal_moves().into_iter().map(|mv| {
+                [format!("{mv:?}"), position.legal_san(mv), position.after(mv).to_string()]
             });
-            let ours = |mv| (format!("{mv:?}"), position.legal_san(mv), position.after(mv).to_string());
-            prop_assert_eq!(sorted(position.legal_moves().into_iter().map(ours)), sorted(their_moves));
+            prop_assert_eq!(sorted(ours), sorted(described_moves(&theirs)));
             prop_assert_eq!(position.is_insufficient_material(), theirs.is_insufficient_material());
         }
     }
@@ -88,9 +95,13 @@ proptest! {
     fn generation_in_stages_and_the_test_of_one_move_agree(game in random_games()) {
         let (position, mut staged) = (game.position(), Vec::new());
         position.generate_noisy(&mut |mv: Move| staged.push((mv.bits(), true)));
-        position.generate_quiet(position.threats(), &mut |mv: Move| staged.push((mv.bits(), false)));
-        let accepted = (0..=u16::MAX).filter_map(Move::from_bits).filter(|&mv| position.is_legal(mv));
-        prop_assert_eq!(sorted(staged), sorted(accepted.map(|mv| (mv.bits(), position.is_noisy(mv)))));
+        let threats = position.threats();
+        position.generate_quiet(threats, &mut |mv: Move| staged.push((mv.bits(), false)));
+        let accepted = (0..=u16::MAX)
+            .filter_map(Move::from_bits)
+            .filter(|&mv| position.is_legal(mv))
+            .map(|mv| (mv.bits(), position.is_noisy(mv)));
+        prop_assert_eq!(sorted(staged), sorted(accepted));
     }
 }
 

@@ -11,20 +11,22 @@ proptest! {
 
     /// Evaluating only now and then makes the lazy updates span several plies.
     #[test]
-    fn accumulators_equal_a_refresh_at_every_simd_level(game in random_games(), stride in 1..5_usize) {
+    fn accumulators_equal_a_refresh(game in random_games(), stride in 1..5_usize) {
         let (network, positions) = (Network::embedded(), game.positions());
         for simd in Simd::available() {
             let mut accumulators = Accumulators::new(simd);
             accumulators.reset(&network, game.start(), game.moves().len());
             for (ply, &mv) in game.moves().iter().enumerate() {
-                accumulators.push(&positions[ply], mv, &positions[ply + 1]);
+                let next = &positions[ply + 1];
+                accumulators.push(&positions[ply], mv, next);
                 if ply % stride == 0 {
-                    prop_assert_eq!(accumulators.evaluate(&network, &positions[ply + 1]), network.evaluate(&positions[ply + 1]));
+                    prop_assert_eq!(accumulators.evaluate(&network, next), network.evaluate(next));
                 }
             }
             for position in positions.iter().rev().skip(1) {
                 accumulators.pop();
-                prop_assert_eq!(accumulators.evaluate(&network, position), network.evaluate(&position.flipped()));
+                let mirrored = network.evaluate(&position.flipped());
+                prop_assert_eq!(accumulators.evaluate(&network, position), mirrored);
             }
         }
     }

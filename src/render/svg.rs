@@ -21,7 +21,8 @@ pub fn board(scene: &Scene) -> String {
     svg.extend(Piece::ALL.into_iter().filter(is_present).map(piece_definition));
     let _ = writeln!(
         svg,
-        "</defs>\n<rect x=\"-{BORDER}\" y=\"-{BORDER}\" width=\"{SIZE}\" height=\"{SIZE}\" fill=\"#2b3640\"/>"
+        "</defs>\n<rect x=\"-{BORDER}\" y=\"-{BORDER}\" width=\"{SIZE}\" height=\"{SIZE}\" \
+         fill=\"#2b3640\"/>"
     );
     svg += &squares(scene);
     svg += &coordinates(scene);
@@ -83,7 +84,8 @@ fn coordinates(scene: &Scene) -> String {
     let label = |letter: char, x: i32, baseline: i32| {
         let outline = Outline::of(letter);
         format!(
-            "<path transform=\"translate({x} {baseline}) scale(.0105 -.0105) translate({} 0)\" d=\"{}\"/>\n",
+            "<path transform=\"translate({x} {baseline}) scale(.0105 -.0105) translate({} 0)\" \
+             d=\"{}\"/>\n",
             -outline.centre,
             outline.contours.concat()
         )
@@ -103,7 +105,8 @@ fn turn_marker(scene: &Scene) -> String {
     let y = if (mover == Color::Black) == scene.is_flipped { 782 } else { 18 };
     let (x, fill) = (800 + BORDER / 2, mover.pick("#fcfaf5", "#000"));
     format!(
-        "<circle cx=\"{x}\" cy=\"{y}\" r=\"10\" fill=\"{fill}\" stroke=\"#d5dde2\" stroke-width=\"2\"/>\n"
+        "<circle cx=\"{x}\" cy=\"{y}\" r=\"10\" \
+         fill=\"{fill}\" stroke=\"#d5dde2\" stroke-width=\"2\"/>\n"
     )
 }
 
@@ -118,7 +121,8 @@ fn arrow(scene: &Scene, from: Square, to: Square) -> String {
     };
     let (x, y, angle) = (x + 50, y + 50, down.atan2(across).to_degrees());
     format!(
-        "<path transform=\"translate({x} {y}) rotate({angle:.1})\" fill=\"#1f8a4c\" fill-opacity=\".8\" d=\"{shape}\"/>\n"
+        "<path transform=\"translate({x} {y}) rotate({angle:.1})\" \
+         fill=\"#1f8a4c\" fill-opacity=\".8\" d=\"{shape}\"/>\n"
     )
 }
 

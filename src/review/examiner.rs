@@ -3,8 +3,8 @@
 use super::chances::{self, Mark};
 use super::reasons::{self, Reason};
 use crate::chess::{Game, Move, Position};
-use crate::search::{Limits, Score, StopHandle};
-use crate::uci::{AnyEngine, EngineFault, Request};
+use crate::search::{Limits, Score};
+use crate::uci::{AnyEngine, EngineFault};
 
 /// A first look that finds this much loss is repeated more deeply.
 const SUSPICIOUS_LOSS: f64 = 4.0;
@@ -145,8 +145,7 @@ impl Examiner {
 
     /// At least one, whose line is not empty unless the game is over.
     fn opinions(&mut self, game: &Game, limits: &Limits) -> Result<Vec<Opinion>, EngineFault> {
-        let request = Request { game, limits, clocks: None, stop: &StopHandle::new() };
-        let lines = self.engine.best_lines(&request, |_| {})?;
+        let lines = self.engine.best_lines(game, limits, |_| {})?;
         Ok(lines
             .into_iter()
             .map(|report| Opinion { score: report.score, line: report.line })

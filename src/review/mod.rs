@@ -7,6 +7,7 @@ mod annotation;
 mod chances;
 mod examiner;
 mod json;
+pub mod lines;
 mod material;
 mod page;
 mod reasons;
@@ -15,7 +16,10 @@ pub mod suite;
 mod summary;
 
 pub use annotation::{annotated, puzzles};
-pub use json::{GameJson, ScoreJson};
+pub use json::GameJson;
 pub use page::Page;
 pub use reviewer::{Review, Reviewer, is_wanted};
 pub use summary::Summary;
+
+#[cfg(test)]
+mod tests;

@@ -49,12 +49,13 @@ fn game(review: &Review) -> Value {
         .filter_map(|name| record.tag(name))
         .filter(|it| !it.starts_with('?'));
     let plies = record.main_line.plies.iter().zip(&positions).zip(&review.judgements);
+    let plies = plies.map(|((it, position), judgement)| ply(it, position, judgement.as_ref()));
     json!({
         "title": printable(&format!("{}. {white} - {black}, {}", review.number, record.result())),
         "details": printable(&details.collect::<Vec<_>>().join(", ")),
         "players": Color::ALL.map(|color| review.figures(color)),
         "start": { "board": board(&record.start), "comment": comment(&record.main_line.comments) },
-        "plies": plies.map(|((it, position), judgement)| ply(it, position, judgement.as_ref())).collect::<Vec<_>>(),
+        "plies": plies.collect::<Vec<_>>(),
     })
 }
 

@@ -1,11 +1,98 @@
 //! Test suites: what an EPD line expects of an engine.
 
-use crate::chess::{Epd, Move};
-use crate::search::{Report, Score};
-use crate::text::quoted;
+use std::fmt;
+
+use serde_json::{Value, json};
+
+use super::lines::LineJson;
+use crate::chess::{Epd, Game, Move};
+use crate::search::{Limits, Report, Score};
+use crate::text::{printable, quoted};
+use crate::uci::{AnyEngine, EngineFault};
+
+const OPCODES: [&str; 3] = ["bm", "am", "dm"];
+
+/// One position of a suite.
+pub struct Problem {
+    /// From 1.
+    number: usize,
+    epd: Epd,
+    expected: Option<Expectation>,
+}
+
+impl Problem {
+    /// The error names the first position whose operations make no sense.
+    pub fn all(positions: Vec<Epd>) -> Result<Vec<Self>, String> {
+        let problem = |(epd, number)| {
+            let expected =
+                Expectation::of(&epd).map_err(|it| format!("position {number}: {it}"))?;
+            Ok(Self { number, epd, expected })
+        };
+        positions.into_iter().zip(1..).map(problem).collect()
+    }
+
+    pub fn attempt(self, engine: &mut AnyEngine, limits: &Limits) -> Result<Attempt, EngineFault> {
+        engine.new_game()?;
+        let lines = engine.best_lines(&Game::from_position(self.epd.position), limits, |_| {})?;
+        Ok(Attempt { problem: self, lines })
+    }
+
+    fn operands(&self, opcode: &str) -> Option<String> {
+        self.epd.operands(opcode).map(|words| words.join(" "))
+    }
+}
+
+/// What an engine made of a problem. It prints as one row.
+pub struct Attempt {
+    problem: Problem,
+    lines: Vec<Report>,
+}
+
+impl Attempt {
+    pub fn number(&self) -> usize {
+        self.problem.number
+    }
+
+    /// `None` if nothing was expected.
+    pub fn is_solved(&self) -> Option<bool> {
+        Some(self.problem.expected.as_ref()?.is_met_by(&self.lines[0]))
+    }
+
+    pub fn as_json(&self) -> Value {
+        let position = &self.problem.epd.position;
+        json!({
+            "position": self.number(),
+            "id": self.problem.operands("id"),
+            "fen": position.to_string(),
+            "lines": LineJson::all(position, &self.lines),
+            "solved": self.is_solved(),
+        })
+    }
+}
+
+impl fmt::Display for Attempt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let id = printable(&self.problem.operands("id").unwrap_or_default());
+        let verdict =
+            self.is_solved().map_or("", |is_solved| if is_solved { "solved" } else { "MISSED" });
+        write!(f, "{:>4} {id:<16} {verdict:<6}", self.number())?;
+        let position = &self.problem.epd.position;
+        for report in &self.lines {
+            let score = report.score.for_white(position.side_to_move());
+            write!(f, " {score:>7}  {}", position.san_line(report.first_plies(3)))?;
+        }
+        for opcode in OPCODES.into_iter().filter(|_| self.is_solved() == Some(false)) {
+            self.problem
+                .operands(opcode)
+                .iter()
+                .try_for_each(|it| write!(f, " ({opcode} {it})"))?;
+        }
+        Ok(())
+    }
+}
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Expectation {
+struct Expectation {
     best_moves: Vec<Move>,
     avoided_moves: Vec<Move>,
     /// Mate in at most this many moves; negative for being mated.
@@ -13,10 +100,10 @@ pub struct Expectation {
 }
 
 impl Expectation {
-    /// Reads `bm`, `am` and `dm`, and `bm #N` as mate collections write it. `None` if there are none.
-    pub fn of(epd: &Epd) -> Result<Option<Self>, String> {
+    /// `bm #N` is how mate collections write `dm N`. `None` if the line expects nothing.
+    fn of(epd: &Epd) -> Result<Option<Self>, String> {
         let mut expected = Self::default();
-        for opcode in ["bm", "am", "dm"] {
+        for opcode in OPCODES {
             for text in epd
                 .operands(opcode)
                 .unwrap_or_default()
@@ -40,9 +127,13 @@ impl Expectation {
         Ok(Some(expected).filter(|expected| *expected != Self::default()))
     }
 
-    pub fn is_met_by(&self, report: &Report) -> bool {
+    fn is_met_by(&self, report: &Report) -> bool {
         let is_among = |moves: &[Move]| report.line.first().is_some_and(|mv| moves.contains(mv));
-        let is_mate_within = |most: i32| matches!(report.score, Score::Mate(moves) if (moves > 0) == (most > 0) && moves.unsigned_abs() <= most.unsigned_abs());
+        let is_mate_within = |most: i32| match report.score {
+            Score::Mate(moves) if most > 0 => (1..=most).contains(&moves),
+            Score::Mate(moves) => (most..=0).contains(&moves),
+            Score::Centipawns(_) => false,
+        };
         (self.best_moves.is_empty() || is_among(&self.best_moves))
             && !is_among(&self.avoided_moves)
             && self.mate.is_none_or(is_mate_within)

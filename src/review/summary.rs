@@ -121,9 +121,11 @@ impl Summary {
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:<22} Moves  Accuracy  Avg loss  Inaccuracies  Mistakes  Blunders", "Player")?;
-        self.figures().iter().try_for_each(|it| {
-            let Figures { moves, accuracy, average_loss, inaccuracies, mistakes, blunders, .. } = it;
-            write!(f, "\n{:<22} {moves:>5} {accuracy:>8.1}% {average_loss:>9.0} {inaccuracies:>13} {mistakes:>9} {blunders:>9}", printable(&it.name))
-        })
+        for it in self.figures() {
+            write!(f, "\n{:<22} {:>5}", printable(&it.name), it.moves)?;
+            write!(f, " {:>8.1}% {:>9.0}", it.accuracy, it.average_loss)?;
+            write!(f, " {:>13} {:>9} {:>9}", it.inaccuracies, it.mistakes, it.blunders)?;
+        }
+        Ok(())
     }
 }

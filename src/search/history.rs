@@ -25,7 +25,7 @@ impl PieceTo {
     }
 }
 
-/// Moves a statistic by `bonus`, the less the nearer it already is to `limit`, which it never passes.
+/// Moves a statistic by `bonus`, and by less as it nears `limit`, which it never passes.
 #[inline(always)]
 pub fn nudge(statistic: &mut i16, bonus: i32, limit: i32) {
     let (old, bonus) = (i32::from(*statistic), bonus.clamp(-limit, limit));

@@ -77,7 +77,8 @@ impl Limits {
     ///
     /// ```
     /// use std::time::Duration;
-    /// let limits = spielmann::Limits::new().clock(Duration::from_secs(180), Duration::from_secs(2));
+    /// let (remaining, increment) = (Duration::from_secs(180), Duration::from_secs(2));
+    /// let limits = spielmann::Limits::new().clock(remaining, increment);
     /// ```
     #[must_use]
     pub fn clock(self, remaining: Duration, increment: Duration) -> Self {

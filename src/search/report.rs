@@ -129,6 +129,10 @@ impl Report {
         }
     }
 
+    pub(crate) fn first_plies(&self, count: usize) -> &[Move] {
+        &self.line[..count.min(self.line.len())]
+    }
+
     pub(crate) fn nodes_per_second(&self) -> u64 {
         (self.nodes as f64 / self.elapsed.as_secs_f64().max(1e-6)) as u64
     }

@@ -1,4 +1,4 @@
-//! What endgame tables add to the search: a ranking of the root's moves, and exact results below it.
+//! Endgame tables in the search: a ranking of the root's moves, and exact results below it.
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::RangeInclusive;

@@ -164,7 +164,10 @@ impl Learner<'_> {
 
         let (width, hours) = (challenger.shape().width(), self.state.core_seconds / 3600.0);
         let fate = if is_kept { "kept" } else { "dropped" };
-        self.progress.note(&format!("generation {number}: {positions} positions, width {width}, {hours:.2} core-hours; {tally}: {fate}"));
+        self.progress.note(&format!(
+            "generation {number}: {positions} positions, width {width}, \
+             {hours:.2} core-hours; {tally}: {fate}"
+        ));
         Ok(())
     }
 

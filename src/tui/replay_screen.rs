@@ -136,7 +136,7 @@ impl ReplayScreen {
             format!(
                 "{score:>7} /{:<2}  {}",
                 report.depth,
-                game.position().san_line(&report.line[..report.line.len().min(ANALYSIS_PLIES)])
+                game.position().san_line(report.first_plies(ANALYSIS_PLIES))
             )
         });
         let rows: Vec<String> = rows.collect();

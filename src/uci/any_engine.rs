@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Client, Fault, Request};
-use crate::chess::Move;
+use crate::chess::{Game, Move};
 use crate::engine::Engine;
-use crate::search::{Limits, Report};
+use crate::search::{Limits, Report, StopHandle};
 
 /// Which engine to start, and how to set it up.
 #[derive(Clone, Debug, Default)]
@@ -105,11 +105,13 @@ impl AnyEngine {
     /// Searches, and returns the final lines, best first. `on_update` sees them as they grow.
     pub fn best_lines(
         &mut self,
-        request: &Request,
+        game: &Game,
+        limits: &Limits,
         mut on_update: impl FnMut(&[Report]),
     ) -> Result<Vec<Report>, EngineFault> {
         let mut lines: Vec<Report> = Vec::new();
-        let best = self.search(request, |report| {
+        let request = Request { game, limits, clocks: None, stop: &StopHandle::new() };
+        let best = self.search(&request, |report| {
             report.file_among(&mut lines);
             on_update(&lines);
         })?;

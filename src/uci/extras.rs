@@ -43,7 +43,8 @@ pub fn diagram(position: &Position) -> String {
         position.checkers().into_iter().map(|square| format!("{square} ")).collect();
     let key = position.key();
     format!(
-        "{text}   a   b   c   d   e   f   g   h\n\nFen: {position}\nKey: {key:016X}\nCheckers: {checkers}"
+        "{text}   a   b   c   d   e   f   g   h\n\n\
+         Fen: {position}\nKey: {key:016X}\nCheckers: {checkers}"
     )
 }
 

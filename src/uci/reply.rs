@@ -104,7 +104,7 @@ pub fn table_row(report: &Report, position: &Position) -> String {
         report.elapsed.as_secs_f64(),
         report.nodes,
         report.nodes_per_second() / 1000,
-        position.san_line(&report.line[..report.line.len().min(TABLE_PLIES)])
+        position.san_line(report.first_plies(TABLE_PLIES))
     )
 }
 

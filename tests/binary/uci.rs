@@ -80,7 +80,8 @@ fn castling_is_spelt_as_the_option_says_and_a_shielding_rook_stays() {
 #[cfg(unix)]
 #[test]
 fn the_deepest_search_fits_a_small_stack() {
-    let input = "position fen 8/8/8/3k4/8/3K4/3P4/8 w - - 0 1\ngo depth 250 nodes 3000000\nposition fen 8/8/8/p1p1p1pk/P1P1P1Pp/7P/8/K7 w\ngo depth 250 nodes 3000000\n";
+    let input = "position fen 8/8/8/3k4/8/3K4/3P4/8 w - - 0 1\ngo depth 250 nodes 3000000\n\
+        position fen 8/8/8/p1p1p1pk/P1P1P1Pp/7P/8/K7 w\ngo depth 250 nodes 3000000\n";
     let run =
         finish(Command::new("sh").args(["-c", "ulimit -s 1024; exec \"$0\"", SPIELMANN]), input);
     assert_eq!((run.code, run.stdout.matches("bestmove").count()), (Some(0), 2));
@@ -107,27 +108,58 @@ fn genfens_gives_seeded_six_field_positions() {
     assert!(fens(1) == fens(1) && fens(1) != fens(2));
 }
 
-#[rustfmt::skip]
 const LINES: [&str; 28] = [
-    "uci", "isready", "ucinewgame", "stop", "ponderhit", "d", "eval", "flip", "help", "go", "go infinite",
-    "go depth 3", "go nodes 1 searchmoves e4 zz", "go ponder wtime 5 btime 5", "go movetime 2 mate 1",
-    "go wtime -1 winc 99999999999999999999 movestogo 0", "position startpos moves e4 e5", "position",
-    "position fen 7k/5Q2/6K1/8/8/8/8/8 b", "position fen 4k3/8/8/8/8/8/8/R3K3 w Q - 65535 4294967295",
-    "setoption name Threads value 2", "setoption name Hash value 1", "setoption name MultiPV value 256",
-    "setoption name UCI_LimitStrength value true", "setoption name Clear Hash", "setoption name",
-    "setoption name BookFile value .", "\u{feff}\t\0é",
+    "uci",
+    "isready",
+    "ucinewgame",
+    "stop",
+    "ponderhit",
+    "d",
+    "eval",
+    "flip",
+    "help",
+    "go",
+    "go infinite",
+    "go depth 3",
+    "go nodes 1 searchmoves e4 zz",
+    "go ponder wtime 5 btime 5",
+    "go movetime 2 mate 1",
+    "go wtime -1 winc 99999999999999999999 movestogo 0",
+    "position startpos moves e4 e5",
+    "position",
+    "position fen 7k/5Q2/6K1/8/8/8/8/8 b",
+    "position fen 4k3/8/8/8/8/8/8/R3K3 w Q - 65535 4294967295",
+    "setoption name Threads value 2",
+    "setoption name Hash value 1",
+    "setoption name MultiPV value 256",
+    "setoption name UCI_LimitStrength value true",
+    "setoption name Clear Hash",
+    "setoption name",
+    "setoption name BookFile value .",
+    "\u{feff}\t\0é",
 ];
 
+/// How many lines begin with this word.
+fn count(text: &str, word: &str) -> usize {
+    text.lines().filter(|line| line.split(' ').next() == Some(word)).count()
+}
+
+fn seeded() -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases: 60, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
-    fn any_sequence_of_commands_gets_its_answers(lines in prop::collection::vec(prop::sample::select(&LINES[..]), 0..40)) {
-        let run = run("", &lines.join("\n"));
-        let count = |text: &str, word: &str| text.lines().filter(|line| line.split(' ').next() == Some(word)).count();
-        let answers = run.stdout.lines().filter(|line| line.starts_with("bestmove")).count();
+    fn any_sequence_of_commands_gets_its_answers(
+        lines in prop::collection::vec(prop::sample::select(&LINES[..]), 0..40)
+    ) {
+        let input = lines.join("\n");
+        let run = run("", &input);
         prop_assert_eq!((run.code, run.stderr.as_str()), (Some(0), ""));
-        prop_assert_eq!(answers, count(&lines.join("\n"), "go"));
-        prop_assert_eq!(count(&run.stdout, "readyok"), count(&lines.join("\n"), "isready"));
+        prop_assert_eq!(count(&run.stdout, "bestmove"), count(&input, "go"));
+        prop_assert_eq!(count(&run.stdout, "readyok"), count(&input, "isready"));
     }
 }

@@ -24,9 +24,8 @@ const MOST_GAMES: u64 = 10_000_000;
 
 /// Play two UCI engines against each other, and measure the difference
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  spielmann match spielmann /usr/games/toga2 --games 100 --clock 8+0.08 --pgn games.pgn"
-)]
+#[command(after_help = "Example:\n  \
+        spielmann match spielmann /usr/games/toga2 --games 100 --clock 8+0.08 --pgn games.pgn")]
 pub struct Args {
     /// The engine whose results are shown
     a: PathBuf,
@@ -135,7 +134,8 @@ impl Args {
     fn summary(&self, standings: &Standings) -> String {
         let Standings { names: [a, b], tally, forfeits, illegal_lines } = standings;
         let mut text = format!(
-            "{a} against {b}: {}\npairs worth 0 to 2 points: {:?}\nforfeits: {} and {}; illegal lines: {} and {}",
+            "{a} against {b}: {}\npairs worth 0 to 2 points: {:?}\n\
+             forfeits: {} and {}; illegal lines: {} and {}",
             self.headline(standings),
             tally.pairs,
             forfeits[0],
@@ -152,14 +152,25 @@ impl Args {
 
     fn as_json(&self, standings: &Standings) -> String {
         let tally = &standings.tally;
-        let sprt = self.sprt.map(|sprt| json!({ "llr": sprt.log_likelihood_ratio(tally), "decision": decision(sprt, standings) }));
+        let sprt = self.sprt.map(|it| {
+            json!({ "llr": it.log_likelihood_ratio(tally), "decision": decision(it, standings) })
+        });
         let [losses, draws, wins] = tally.games;
         json!({
-            "engines": standings.names, "games": 2 * tally.pair_count(), "wins": wins, "draws": draws,
-            "losses": losses, "pairs": tally.pairs, "score": tally.score(), "elo": tally.elo(),
-            "elo_margin": tally.elo_margin(), "forfeits": standings.forfeits,
-            "illegal_lines": standings.illegal_lines, "sprt": sprt,
-        }).to_string()
+            "engines": standings.names,
+            "games": 2 * tally.pair_count(),
+            "wins": wins,
+            "draws": draws,
+            "losses": losses,
+            "pairs": tally.pairs,
+            "score": tally.score(),
+            "elo": tally.elo(),
+            "elo_margin": tally.elo_margin(),
+            "forfeits": standings.forfeits,
+            "illegal_lines": standings.illegal_lines,
+            "sprt": sprt,
+        })
+        .to_string()
     }
 }
 

@@ -28,9 +28,8 @@ enum Side {
 
 /// Play a game against Spielmann, another engine or another person
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  spielmann play --elo 1200 --color black --clock 5:00+3 --pgn games.pgn"
-)]
+#[command(after_help = "Example:\n  \
+        spielmann play --elo 1200 --color black --clock 5:00+3 --pgn games.pgn")]
 pub struct Args {
     /// The opponent's level, from 400 [default: full strength]
     #[arg(long, value_name = "N")]
@@ -48,7 +47,8 @@ pub struct Args {
     #[arg(long, conflicts_with = "resume")]
     fen: Option<String>,
     /// Play Chess960, from start number 0 to 959 or a random one
-    #[arg(long, value_name = "NUMBER", conflicts_with_all = ["fen", "resume"], value_parser = clap::value_parser!(u16).range(..960))]
+    #[arg(long, value_name = "NUMBER", conflicts_with_all = ["fen", "resume"])]
+    #[arg(value_parser = clap::value_parser!(u16).range(..960))]
     chess960: Option<Option<u16>>,
     /// Save the game after each move, behind any that the file holds
     #[arg(long, value_name = "FILE")]
@@ -57,7 +57,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
     /// Resume this game of the file instead
-    #[arg(long, value_name = "N", requires = "resume", value_parser = count_up_to::<usize>(u32::MAX.into()))]
+    #[arg(long, value_name = "N", requires = "resume")]
+    #[arg(value_parser = count_up_to::<usize>(u32::MAX.into()))]
     game: Option<usize>,
     /// Your name, for the saved game
     #[arg(long, default_value = "Player")]

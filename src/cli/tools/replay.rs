@@ -21,9 +21,9 @@ const MOST_FRAMES: usize = 2000;
 
 /// Step through the games of a PGN file, list them, or write them out
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  spielmann replay games.pgn\n  spielmann replay games.pgn --game 3 -o game.gif"
-)]
+#[command(after_help = "Examples:\n  \
+        spielmann replay games.pgn\n  \
+        spielmann replay games.pgn --game 3 -o game.gif")]
 pub struct Args {
     /// A PGN file, or - for standard input
     file: PathBuf,

@@ -22,9 +22,8 @@ pub enum Command {
     )]
     Selfplay(SelfPlayArgs),
     /// Fit a network to data files
-    #[command(
-        after_help = "Example:\n  spielmann train fit a.data b.data --from old.nnue --width 256 -o new.nnue"
-    )]
+    #[command(after_help = "Example:\n  \
+        spielmann train fit a.data b.data --from old.nnue --width 256 -o new.nnue")]
     Fit(FitArgs),
     /// Loop self-play, fitting and a gating match in a folder, or go on with one
     #[command(after_help = "Example:\n  spielmann train run --hours 2 --dir training")]
@@ -58,7 +57,8 @@ pub struct SelfPlayArgs {
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
     /// Soft node limit for each move
-    #[arg(long, value_name = "N", default_value_t = 400, value_parser = count_up_to::<u32>(100_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 400)]
+    #[arg(value_parser = count_up_to::<u32>(100_000_000))]
     nodes: u32,
     #[command(flatten)]
     common: Common,
@@ -82,16 +82,20 @@ pub struct FitArgs {
     #[arg(long, value_name = "N")]
     buckets: Option<usize>,
     /// Passes over the data
-    #[arg(long, value_name = "N", default_value_t = Fit::DEFAULT_EPOCHS, value_parser = count_up_to::<u32>(10_000))]
+    #[arg(long, value_name = "N", default_value_t = Fit::DEFAULT_EPOCHS)]
+    #[arg(value_parser = count_up_to::<u32>(10_000))]
     epochs: u32,
     /// The peak of the learning rate
-    #[arg(long, value_name = "RATE", default_value = Fit::DEFAULT_LEARNING_RATE.to_string(), value_parser = number_in(0.0, 0.05))]
+    #[arg(long, value_name = "RATE", default_value = Fit::DEFAULT_LEARNING_RATE.to_string())]
+    #[arg(value_parser = number_in(0.0, 0.05))]
     learning_rate: f64,
     /// Weight in a target of what followed in the game, against the position's own search
-    #[arg(long, value_name = "SHARE", default_value = Blend::DEFAULT.hindsight.to_string(), value_parser = number_in(0.0, 1.0))]
+    #[arg(long, value_name = "SHARE", default_value = Blend::DEFAULT.hindsight.to_string())]
+    #[arg(value_parser = number_in(0.0, 1.0))]
     hindsight: f64,
     /// How slowly later searches fade in what followed, per ply; 1 leaves only the result
-    #[arg(long, value_name = "FACTOR", default_value = Blend::DEFAULT.decay.to_string(), value_parser = number_in(0.0, 1.0))]
+    #[arg(long, value_name = "FACTOR", default_value = Blend::DEFAULT.decay.to_string())]
+    #[arg(value_parser = number_in(0.0, 1.0))]
     decay: f64,
     #[command(flatten)]
     overwrite: Overwrite,
@@ -111,7 +115,8 @@ pub struct RunArgs {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Soft node limit for each move of self-play
-    #[arg(long, value_name = "N", default_value_t = 400, value_parser = count_up_to::<u32>(100_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 400)]
+    #[arg(value_parser = count_up_to::<u32>(100_000_000))]
     nodes: u32,
     #[command(flatten)]
     common: Common,

@@ -108,12 +108,16 @@ impl<'a> Reader<'a> {
 
     fn begins_moves(&self, token: &Token) -> bool {
         let is_first_word = !self.tokens.iter().rev().any(|token| matches!(token, Token::Word(_)));
-        matches!(token, Token::Word(word) if is_first_word && moves::could_begin_game(&self.lexer.text[word.clone()]))
+        let Token::Word(word) = token else { return false };
+        is_first_word && moves::could_begin_game(&self.lexer.text[word.clone()])
     }
 
     fn has_tag(&self, name: &Range<usize>) -> bool {
         let text = &self.lexer.text;
-        let is_same = |token: &Token| matches!(token, Token::Tag { name: old, .. } if text[old.clone()] == text[name.clone()]);
+        let is_same = |token: &Token| match token {
+            Token::Tag { name: old, .. } => text[old.clone()] == text[name.clone()],
+            _ => false,
+        };
         self.tokens.iter().take(1000).any(is_same)
     }
 

@@ -15,7 +15,7 @@ pub struct Slot {
 }
 
 impl Slot {
-    /// A new game at the end of the file. Fails now, and not after the first move, if it cannot be written.
+    /// For a new game. A file that cannot be written fails now, and not after the first move.
     pub fn at_end(path: &Path) -> Result<Self, FileError> {
         Draft::new(path)?;
         read(path).map_err(FileError::at(path))?;
