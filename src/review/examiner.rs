@@ -7,9 +7,12 @@ use crate::search::{Limits, Score};
 use crate::uci::{AnyEngine, EngineFault};
 
 /// A first look that finds this much loss is repeated more deeply.
-const SUSPICIOUS_LOSS: f64 = 4.0;
-/// How many times the time or nodes that deeper search gets.
+const SUSPICIOUS_LOSS: f64 = 3.5;
+/// A loss that could still turn out a mistake, or no blunder, gets a third look.
+const CLOSE_CALL: std::ops::Range<f64> = 6.5..25.0;
+/// How many times the time or nodes the second and the third look get.
 const DEEPER: u32 = 6;
+const DEEPEST: u32 = 24;
 /// Missing or allowing a mate this short is an error, however clear the game is anyway.
 const SHORT_MATE: i32 = 3;
 /// Outside these chances the game is decided, and no move is the only one.
@@ -81,10 +84,16 @@ impl Examiner {
     /// Starts from an empty hash table, so that the result does not depend on earlier work.
     pub fn judge(&mut self, game: &Game, mv: Move) -> Result<Judgement, EngineFault> {
         self.engine.new_game()?;
-        let (usual, deeper) = (self.limits.clone(), deepened(&self.limits));
+        let (usual, deeper) = (self.limits.clone(), deepened(&self.limits, DEEPER));
         let (mut best, mut played) = self.compare(game, mv, &usual)?;
         if loss(&best, &played) >= SUSPICIOUS_LOSS || concerns_short_mate(&best, &played) {
             (best, played) = self.compare(game, mv, &deeper)?;
+        }
+        if CLOSE_CALL.contains(&loss(&best, &played)) {
+            // The better move must stand the same test as the played one.
+            let deepest = deepened(&self.limits, DEEPEST);
+            best = self.opinion_of(game, best.line[0], &deepest)?;
+            played = self.opinion_of(game, mv, &deepest)?;
         }
         let for_mate = concerns_short_mate(&best, &played).then_some(Mark::Inaccuracy);
         let mut mark = Mark::for_loss(loss(&best, &played)).or(for_mate);
@@ -111,22 +120,29 @@ impl Examiner {
         limits: &Limits,
     ) -> Result<(Opinion, Opinion), EngineFault> {
         let best = self.opinions(game, limits)?.swap_remove(0);
-        if best.line[0] == mv {
-            return Ok((best.clone(), best));
-        }
+        let played =
+            if best.line[0] == mv { best.clone() } else { self.opinion_of(game, mv, limits)? };
+        Ok((best, played))
+    }
+
+    /// Searches the position after the move, which every engine can do.
+    fn opinion_of(
+        &mut self,
+        game: &Game,
+        mv: Move,
+        limits: &Limits,
+    ) -> Result<Opinion, EngineFault> {
         let mut after = game.clone();
         after.push(mv);
-        let reply = match after.outcome() {
-            Some(outcome) if outcome.winner().is_none() => {
-                Opinion { score: Score::Centipawns(0), line: Vec::new() }
-            }
-            _ => self.opinions(&after, limits)?.swap_remove(0),
-        };
+        if after.outcome().is_some_and(|outcome| outcome.winner().is_none()) {
+            return Ok(Opinion { score: Score::Centipawns(0), line: vec![mv] });
+        }
+        let reply = self.opinions(&after, limits)?.swap_remove(0);
         let score = match reply.score {
             Score::Centipawns(centipawns) => Score::Centipawns(-centipawns),
             Score::Mate(moves) => Score::Mate(i32::from(moves <= 0) - moves),
         };
-        Ok((best, Opinion { score, line: [&[mv], reply.line.as_slice()].concat() }))
+        Ok(Opinion { score, line: [&[mv], reply.line.as_slice()].concat() })
     }
 
     /// How much better a move is than the next, if it is the best and the engine can tell.
@@ -176,11 +192,11 @@ fn is_obvious(game: &Game, mv: Move) -> bool {
     takes_last_mover || takes_up || is_free || position.count_legal_moves() <= 2
 }
 
-fn deepened(limits: &Limits) -> Limits {
+fn deepened(limits: &Limits, factor: u32) -> Limits {
     Limits {
-        depth: limits.depth.map(|depth| depth + 4),
-        nodes: limits.nodes.map(|nodes| nodes.saturating_mul(DEEPER.into())),
-        move_time: limits.move_time.map(|time| time.saturating_mul(DEEPER)),
+        depth: limits.depth.map(|depth| depth + 2 * factor.ilog2()),
+        nodes: limits.nodes.map(|nodes| nodes.saturating_mul(factor.into())),
+        move_time: limits.move_time.map(|time| time.saturating_mul(factor)),
         ..Limits::new()
     }
 }

@@ -18,13 +18,13 @@ use crate::review::{self, GameJson, Page, Review, Reviewer, Summary};
 use crate::search::Limits;
 use crate::text::quoted;
 
-const DEFAULT_NODES: u64 = 120_000;
+const DEFAULT_NODES: u64 = 60_000;
 
 /// Find the errors in games, and say why they are errors
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  spielmann review games.pgn -o reviewed.pgn --html review.html\n\n\
-    The default limit is 120,000 nodes for each position; a suspected error gets six times as much."
+    The default limit is 60,000 nodes for each position; a suspected error gets far more."
 )]
 pub struct Args {
     /// A PGN file, or - for standard input
