@@ -5,14 +5,13 @@ set -euo pipefail
 
 spielmann=${SPIELMANN:-target/release/spielmann}
 stockfish=${STOCKFISH:-/usr/games/stockfish}
-shared=(--option UCI_LimitStrength=true --clock 8+0.08 "$@")
+shared=(--option UCI_LimitStrength=true "$@")
 
-# Stockfish 15 picks a level's move at a fixed depth, so a depth limit just past that one saves
-# most of the time. Pairs are Elo:depth.
-for pair in ${AGAINST_STOCKFISH-1350:6 1500:6 2000:10 2500:15 2850:20}; do
-    echo "level ${pair%:*} against Stockfish's"
+# Stockfish's higher levels need more time to reach the depth at which they choose their move.
+for pair in ${AGAINST_STOCKFISH-1350:1+0.01 1500:1+0.01 2000:1+0.01 2500:4+0.04 2850:8+0.08}; do
+    echo "level ${pair%:*} against Stockfish's, at ${pair#*:}"
     "$spielmann" match "$spielmann" "$stockfish" --option "UCI_Elo=${pair%:*}" \
-        --depth "${pair#*:}" "${shared[@]}" | sed 2d
+        --clock "${pair#*:}" --option "Move Overhead=3" "${shared[@]}" | sed 2d
 done
 for elo in ${RUNGS-400 800 1200 1600 2000 2400}; do
     echo "level $((elo + 400)) against level $elo"
