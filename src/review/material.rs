@@ -5,7 +5,8 @@ use std::fmt;
 use crate::chess::{Color, Move, Position, Role};
 
 /// A longer line is too much to ask of a reader, and too unsure to prove anything.
-pub const LONGEST_PROOF: usize = 10;
+const LONGEST_PROOF: usize = 10;
+const LONGEST_PAWN_PROOF: usize = 7;
 /// The material must hold for this many more plies of the engine's line.
 const AFTERMATH: usize = 4;
 
@@ -47,6 +48,11 @@ impl Settlement {
         // One calm move more shows that nothing is taken back.
         plies += usize::from(is_calm(plies) && line[plies].promotion().is_none());
         Some(Self { plies, gain: gain(plies), end: positions[plies] })
+    }
+
+    /// A single pawn that changes hands far down a line is an accident of that line.
+    pub fn is_convincing(&self) -> bool {
+        self.gain.abs() > 1 || self.plies <= LONGEST_PAWN_PROOF
     }
 }
 

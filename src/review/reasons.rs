@@ -127,11 +127,14 @@ fn by_material(game: &Game, best: &Opinion, played: &Opinion) -> Option<(Reason,
     };
     let recapture = owed.filter(|&(square, _)| best.line[0].to() == square);
     if worse.gain < 0 && better.gain >= 0 && recapture.is_none() {
+        if !worse.is_convincing() || is_own_sacrifice(start, &played.line[..worse.plies]) {
+            return None;
+        }
         let trade = Trade::between(start, &worse.end, us)?;
         let (square, is_fork) = whereabouts(start, &played.line[..worse.plies], &trade);
         return Some((Reason::Loses { trade, square, is_fork }, worse.plies));
     }
-    if better.gain <= 0 || worse.gain > 0 {
+    if better.gain <= 0 || worse.gain > 0 || !better.is_convincing() {
         return None;
     }
     match (owed, recapture) {
@@ -143,6 +146,19 @@ fn by_material(game: &Game, best: &Opinion, played: &Opinion) -> Option<(Reason,
         }
         _ => None,
     }
+}
+
+/// Whether the mover makes the first capture after the move. What is lost then was given up
+/// by choice, in a position that was bad for another reason.
+fn is_own_sacrifice(start: &Position, line: &[Move]) -> bool {
+    let mut position = start.after(line[0]);
+    for &mv in &line[1..] {
+        if position.victim(mv).is_some() {
+            return position.side_to_move() == start.side_to_move();
+        }
+        position = position.after(mv);
+    }
+    false
 }
 
 /// If a single piece is lost on the square where it stands after the first move: that square,
