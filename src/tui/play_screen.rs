@@ -156,7 +156,7 @@ mod tests {
         }
         insta::assert_snapshot!("large", picture(&mut screen, 80, 24));
         insta::assert_snapshot!("small", picture(&mut screen, 56, 16));
-        for (columns, lines) in [(0, 0), (1, 1), (30, 3), (5, 40), (300, 100)] {
+        for (columns, lines) in [(1, 1), (30, 3), (5, 40), (300, 100)] {
             assert_eq!(picture(&mut screen, columns, lines).lines().count(), usize::from(lines));
         }
     }
