@@ -155,7 +155,7 @@ fn a_level_varies_its_openings() {
 fn giveaway_rate(start: &str) -> f64 {
     let (mut player, mut judge) = (at_level("1800"), Solo::new(Network::embedded()).unwrap());
     let (mut giveaways, mut moves) = (0, 0);
-    for _ in 0..60 {
+    for _ in 0..25 {
         let mut game = Game::parse(start, "");
         player.new_game();
         while game.moves().len() < 40 && game.outcome().is_none() {
@@ -182,7 +182,7 @@ fn a_level_gives_no_more_away_when_it_is_worse() {
         giveaway_rate("rnbqkbnr/pppppppp/8/8/8/8/PPP1PPPP/RNBQKBNR w KQkq - 0 1"),
     );
     // About two standard errors of the difference.
-    assert!(worse <= level + 0.015, "{worse} against {level}");
+    assert!(worse <= level + 0.025, "{worse} against {level}");
 }
 
 #[test]

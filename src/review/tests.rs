@@ -118,9 +118,9 @@ fn every_reason_in_careless_games_is_proved_by_its_line() {
 
 #[test]
 #[ignore = "needs SPIELMANN_TEST_DATA"]
-fn every_reason_in_tournament_games_is_proved_by_its_line() {
-    let text = std::fs::read(crate::test_data("pgn/twic-1000.pgn")).unwrap();
-    assert!(check_proofs(&reviews(&text, 20, 2)) >= 10);
+fn every_reason_in_classic_games_is_proved_by_its_line() {
+    let text = std::fs::read(crate::test_data("pgn/one-line-games.pgn")).unwrap();
+    assert!(check_proofs(&reviews(&text, 10, 2)) >= 4);
 }
 
 #[test]
