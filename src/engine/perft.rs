@@ -6,8 +6,8 @@ use crate::chess::{MAX_MOVES, Move, Position};
 use crate::nnue::Simd;
 use crate::search::StopHandle;
 
-/// No count this deep would ever finish.
-pub const MAX_DEPTH: u8 = 30;
+/// Bounds the recursion. Only a position of forced moves can be counted anywhere near this deep.
+pub const MAX_DEPTH: u8 = 240;
 
 /// Shows the count below each move, and returns their sum, or `None` if it was stopped.
 pub fn by_move(

@@ -77,6 +77,12 @@ fn castling_is_spelt_as_the_option_says_and_a_shielding_rook_stays() {
     }
 }
 
+#[test]
+fn a_line_of_forced_moves_can_be_counted_very_deep() {
+    let input = "position fen 2b5/kpPp4/1p1P4/1P6/6p1/4p1P1/4PpPK/5B2 w\ngo perft 32\n";
+    assert!(run("", input).stdout.ends_with("Nodes searched: 1\n\n"));
+}
+
 #[cfg(unix)]
 #[test]
 fn the_deepest_search_fits_a_small_stack() {
