@@ -40,6 +40,7 @@ impl Solo {
             table: &self.table,
             tablebases: None,
             blur: None,
+            proves_mates: false,
             stop: &self.never_stopped,
             nodes: &AtomicU64::new(0),
             lines: 1,

@@ -52,6 +52,39 @@ fn a_mate_search_ends_by_itself_when_being_mated() {
     assert_eq!((report.score, report.line.len()), (Score::Mate(-1), 2));
 }
 
+/// Legal's mate, Philidor's smothered mate, and Edward Lasker's king hunt of 1912.
+const SACRIFICES: [(&str, i32); 3] = [
+    ("rn1qkbnr/ppp2p1p/3p2p1/4N3/2B1P3/2N5/PPPP1PPP/R1BbK2R w KQkq", 2),
+    ("r1r4k/pp4pp/8/q5N1/8/1Q6/5PPP/6K1 w", 4),
+    ("rn3rk1/pbppq1pp/1p2pb2/4N2Q/3PN3/3B4/PPP2PPP/R3K2R w KQ", 7),
+];
+
+#[test]
+fn a_sacrifice_is_proved_to_mate_and_carried_out_with_hardly_any_time() {
+    for (fen, moves) in SACRIFICES {
+        let (mut attacker, mut game) = (engine(&[]), Game::parse(fen, ""));
+        let first = lines(&mut attacker, &game, &Limits::new().nodes(60_000)).remove(0);
+        assert_eq!((first.score, first.line.len() as i32), (Score::Mate(moves), 2 * moves - 1));
+        game.push(first.line[0]);
+        while game.outcome().is_none() && game.moves().len() < first.line.len() {
+            game.push(lines(&mut engine(&[]), &game, &Limits::new().nodes(5000))[0].line[0]);
+            game.push(lines(&mut attacker, &game, &Limits::new().depth(1))[0].line[0]);
+        }
+        assert_eq!(game.outcome(), Some(Outcome::Checkmate(Color::White)), "{fen}");
+    }
+}
+
+#[test]
+fn a_proved_mate_keeps_to_the_moves_asked_for_and_leaves_the_other_lines() {
+    let game = Game::parse(SACRIFICES[2].0, "");
+    let (limits, quiet) = (Limits::new().nodes(60_000), game.position().parse_move("a3").unwrap());
+    let found = lines(&mut engine(&[("MultiPV", "3")]), &game, &limits);
+    let is_mate: Vec<_> = found.iter().map(|it| matches!(it.score, Score::Mate(_))).collect();
+    assert_eq!(is_mate, [true, false, false]);
+    let only_quiet = Limits { moves: vec![quiet], ..limits };
+    assert_eq!(lines(&mut engine(&[]), &game, &only_quiet)[0].line[0], quiet);
+}
+
 #[test]
 fn dead_draws_score_exactly_zero() {
     for fen in [

@@ -37,6 +37,7 @@ impl Job {
             table: &self.table,
             tablebases: self.tablebases.as_ref(),
             blur: self.blur,
+            proves_mates: self.blur.is_none(),
             stop: &self.stop,
             nodes: &self.nodes,
             lines: self.lines,
@@ -129,5 +130,6 @@ fn lead(searcher: &mut Searcher, job: &Job, events: &mpsc::Sender<Event>) {
 fn help(searcher: &mut Searcher, job: &Job, _: &mpsc::Sender<Event>) {
     let limits =
         Limits { moves: job.limits.moves.clone(), nodes: job.limits.nodes, ..Limits::new() };
-    searcher.search(Task { limits: &limits, stop: &job.helpers_stop, ..job.task() }, None);
+    let task = Task { limits: &limits, stop: &job.helpers_stop, proves_mates: false, ..job.task() };
+    searcher.search(task, None);
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::Bound;
 use super::node::{Best, Kind, Node, Step};
 use super::searcher::Search;
+use super::table::Entry;
 use super::value::{self, DRAW, MAX_PLY};
 
 impl Search<'_> {
@@ -89,7 +90,9 @@ impl Search<'_> {
         if K::IS_ROOT && self.root_depth > 1 {
             node.hash_move = Some(self.root_moves.favourite().mv);
         }
-        let Some(entry) = node.entry.filter(|entry| !K::IS_PV && entry.depth >= node.depth) else {
+        // A mate is a mate, however shallow the search that found it.
+        let is_deep_enough = |entry: &Entry| entry.depth >= node.depth || entry.proves_mate();
+        let Some(entry) = node.entry.filter(|entry| !K::IS_PV && is_deep_enough(entry)) else {
             return Continue(());
         };
         if node.position.halfmove_clock() >= 90 {

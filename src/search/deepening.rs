@@ -2,6 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::mate::Prover;
 use super::node::{Node, Root};
 use super::root::RootMove;
 use super::searcher::{Conclusion, Search};
@@ -36,15 +37,19 @@ impl Search<'_> {
         if line_count == 0 {
             return None;
         }
-        let (mut trend, mut finished) = (Trend::default(), Vec::new());
+        let (mut trend, mut prover, mut finished) =
+            (Trend::default(), Prover::default(), Vec::new());
         for depth in 1..=self.last_depth() {
             self.root_depth = depth;
             self.search_lines(line_count);
             if self.is_aborted {
+                self.prefer_proved_mate(&prover);
                 self.salvage(&mut finished);
                 self.report(&finished, reporter.as_deref_mut());
                 break;
             }
+            self.seek_mate(&mut prover);
+            self.prefer_proved_mate(&prover);
             self.root_moves.moves[..line_count].clone_into(&mut finished);
             self.report(&finished, reporter.as_deref_mut());
             trend.record(Conclusion { best_move: finished[0].mv, value: finished[0].value });

@@ -8,6 +8,7 @@ mod evaluation;
 mod exchange;
 mod history;
 mod limits;
+mod mate;
 mod memory;
 mod move_loop;
 mod node;

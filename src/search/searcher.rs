@@ -25,6 +25,8 @@ pub struct Task<'a> {
     pub table: &'a Table,
     pub tablebases: Option<&'a Tablebases>,
     pub blur: Option<Blur>,
+    /// Whether some nodes may go to the mate prover.
+    pub proves_mates: bool,
     pub stop: &'a StopHandle,
     /// The nodes of all threads together.
     pub nodes: &'a AtomicU64,

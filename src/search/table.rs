@@ -34,6 +34,12 @@ impl Entry {
     pub fn proves_at_most(&self, threshold: i32) -> bool {
         matches!(self.bound, Some(Bound::Upper | Bound::Exact)) && self.value <= threshold
     }
+
+    /// Whether the entry says only that one side mates, and not that no faster mate exists.
+    pub fn proves_mate(&self) -> bool {
+        let bound = if self.value > 0 { Bound::Lower } else { Bound::Upper };
+        value::is_mate(self.value) && self.bound == Some(bound)
+    }
 }
 
 /// From the low end: key, move and value in 16 bits each, depth in 8, bound 2, PV 1, age 5.
