@@ -62,12 +62,13 @@ impl Position {
     /// # Ok::<(), spielmann::MoveError>(())
     /// ```
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
-        match split_coordinates(text) {
-            // In upper case, `B1C3` is coordinates, but `B1c3` is a bishop's move in SAN.
-            Some(parts) => self.find_move(text, parts).or_else(|error| {
-                if text.starts_with('B') { self.parse_san(text).or(Err(error)) } else { Err(error) }
-            }),
-            None => self.parse_san(text),
+        let Some(parts) = split_coordinates(text) else { return self.parse_san(text) };
+        // `B1C3` is coordinates first and `B1c3` a bishop's move first, should both be legal.
+        let by_bishop = text.starts_with('B').then(|| self.parse_san(text).ok()).flatten();
+        match (self.find_move(text, parts), by_bishop) {
+            (Ok(_), Some(mv)) if text.as_bytes()[2].is_ascii_lowercase() => Ok(mv),
+            (Err(_), Some(mv)) => Ok(mv),
+            (by_coordinates, _) => by_coordinates,
         }
     }
 

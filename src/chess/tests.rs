@@ -173,3 +173,10 @@ fn epd_keeps_semicolons_in_strings_and_reads_counters_either_way() {
         assert_eq!(epd, Epd::new(position("8/8/8/4k3/8/8/8/R3K3 w - - 97 90")));
     }
 }
+
+#[test]
+fn a_bishop_named_by_its_rank_is_not_the_piece_on_the_b_file() {
+    let position: Position = "4k3/8/8/8/8/BQ6/8/B3K3 w".parse().unwrap();
+    let read = |text| position.legal_san(position.parse_move(text).unwrap());
+    assert_eq!([read("B3b2"), read("b3b2"), read("B3B2")], ["B3b2", "Qb2", "Qb2"]);
+}
