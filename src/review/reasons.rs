@@ -134,7 +134,8 @@ fn by_material(game: &Game, best: &Opinion, played: &Opinion) -> Option<(Reason,
         let (square, is_fork) = whereabouts(start, &played.line[..worse.plies], &trade);
         return Some((Reason::Loses { trade, square, is_fork }, worse.plies));
     }
-    if better.gain <= 0 || worse.gain > 0 || !better.is_convincing() {
+    // A pawn that the played move wins is no consolation for a piece.
+    if better.gain <= 0 || 3 * worse.gain > better.gain || !better.is_convincing() {
         return None;
     }
     match (owed, recapture) {
