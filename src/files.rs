@@ -86,8 +86,12 @@ impl Growing {
         match self {
             Self::New(path) => {
                 let file = fs::OpenOptions::new().append(true).create(true).open(&path);
-                file.and_then(|mut file| append_whole(&mut file, bytes))
-                    .map_err(FileError::at(path))
+                let added = file.and_then(|mut file| append_whole(&mut file, bytes));
+                // An empty file would only stand in the way of the next try.
+                if added.is_err() && fs::metadata(&path).is_ok_and(|file| file.len() == 0) {
+                    let _ = fs::remove_file(&path);
+                }
+                added.map_err(FileError::at(path))
             }
             Self::Replacing(draft) => draft.append(bytes),
         }

@@ -27,6 +27,8 @@ enum Problem {
     LongLine(usize),
     #[error("the file is larger than {} MB", MAX_BYTES >> 20)]
     TooLarge,
+    #[error("there is not enough free memory for more than {0} positions")]
+    OutOfMemory(usize),
     #[error("the file holds no position")]
     Empty,
 }
@@ -59,6 +61,7 @@ fn parse(input: impl Read + Send) -> Result<Vec<Epd>, Problem> {
         }
         let is_title = std::mem::take(&mut may_be_title) && line.matches('/').count() < 4;
         if !is_title {
+            positions.try_reserve(1).map_err(|_| Problem::OutOfMemory(positions.len()))?;
             positions.push(line.parse().map_err(|cause| Problem::Line(number, cause))?);
         }
     }

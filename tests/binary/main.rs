@@ -4,6 +4,8 @@
 mod games;
 #[cfg(all(unix, feature = "tools"))]
 mod matches;
+#[cfg(all(target_os = "linux", feature = "tools"))]
+mod shortage;
 mod uci;
 
 use std::io::Write;

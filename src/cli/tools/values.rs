@@ -11,18 +11,19 @@ use crate::parallel;
 
 #[derive(Args)]
 pub struct Threads {
-    /// Threads to work on [default: all cores]
+    /// Threads to work on, of which at most four a core are started [default: all cores]
     #[arg(long, value_name = "N", value_parser = count_up_to::<usize>(1024))]
     threads: Option<usize>,
 }
 
 impl Threads {
+    /// A thread beyond a few for each core would only cost memory.
     pub fn given(&self) -> Option<usize> {
-        self.threads
+        self.threads.map(|threads| threads.min(4 * parallel::core_count()))
     }
 
     pub fn count(&self) -> usize {
-        self.threads.unwrap_or_else(parallel::core_count)
+        self.given().unwrap_or_else(parallel::core_count)
     }
 }
 

@@ -163,7 +163,8 @@ impl Builder<'_> {
         if self.plies > MAX_PLIES {
             return Err(Problem::TooLong);
         }
-        let (text, signs) = word.split_at(word.trim_end_matches(['!', '?']).len());
+        let unsigned = Some(word.trim_end_matches(['!', '?'])).filter(|text| !text.is_empty());
+        let (text, signs) = word.split_at(unsigned.unwrap_or(word).len());
         let mv = match text {
             _ if !NULL_MOVES.contains(&text) => {
                 let parsed = position

@@ -1,0 +1,67 @@
+//! Too little disk or memory, and nobody reading.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::{Run, SPIELMANN, finish};
+
+const GAME: &str = "1. f3 e5 2. g4 Qh4# 0-1\n";
+
+/// `limit` is an option of `ulimit`. Past the size limit a write fails, as on a full disk.
+fn run_within(limit: &str, folder: &Path, arguments: &str) -> Run {
+    let script = format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" {arguments}");
+    finish(Command::new("sh").args(["-c", &script, SPIELMANN]).current_dir(folder), "")
+}
+
+#[test]
+fn a_full_disk_is_named_and_leaves_the_folder_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old.pgn"), GAME).unwrap();
+    for (arguments, file) in [
+        ("show -o new.svg", "new.svg"),
+        ("replay old.pgn -o new.pgn", "new.pgn"),
+        ("review old.pgn --nodes 100 -o new.pgn", "new.pgn"),
+        ("review old.pgn --nodes 100 --html new.html", "new.html"),
+        ("review old.pgn --nodes 100 -o old.pgn --force", "old.pgn"),
+        ("match \"$0\" \"$0\" --nodes 10 --games 2 --pgn old.pgn", "old.pgn"),
+    ] {
+        let run = run_within("-f 0", folder.path(), arguments);
+        assert!(run.code == Some(1) && run.stderr.contains(&format!("{file}: ")), "{run:?}");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "{arguments}");
+        assert_eq!(fs::read_to_string(folder.path().join("old.pgn")).unwrap(), GAME);
+    }
+}
+
+#[test]
+fn each_limit_refuses_within_a_memory_cap() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: String| fs::write(folder.path().join(name), text).unwrap();
+    fs::File::create(folder.path().join("huge")).unwrap().set_len(3 << 30).unwrap();
+    write("deep.pgn", format!("1. e4 {}", "(1. d4 ".repeat(1000)));
+    write("long.pgn", "Nf3 Nf6 Ng1 Ng8 ".repeat(50_001));
+    for (arguments, cause) in [
+        ("analyse huge", "larger than 256 MB"),
+        ("replay huge --list", "longer than 8 MB"),
+        ("replay deep.pgn --list", "more than 100 deep"),
+        ("replay long.pgn --list", "more than 200000 plies"),
+        ("train fit huge -o new.nnue", "not a Spielmann training data file"),
+        ("'setoption name EvalFile value huge'", "not a Spielmann network file"),
+        ("'setoption name Hash value 2000'", "not enough free memory"),
+    ] {
+        let run = run_within("-v 1000000", folder.path(), arguments);
+        assert!(matches!(run.code, Some(0..=3)), "{run:?}");
+        assert!(run.stdout.contains(cause) || run.stderr.contains(cause), "{run:?}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    for arguments in [&["show"][..], &["perft", "2"], &["analyse", "--depth=2"], &["go infinite"]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(SPIELMANN);
+        let output = command.args(arguments).stdin(Stdio::null()).stdout(writer).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    }
+}
