@@ -57,5 +57,5 @@ fn test_data(path: &str) -> std::path::PathBuf {
     .join(path)
 }
 
-#[cfg(all(test, feature = "tools"))]
-mod mangled_input;
+#[cfg(all(any(test, fuzzing), feature = "tools"))]
+mod fuzzing;

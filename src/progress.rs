@@ -9,10 +9,10 @@ pub trait Progress {
     fn note(&self, line: &str);
 }
 
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub struct Silent;
 
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 impl Progress for Silent {
     fn begin(&self, _: &str, _: u64) {}
     fn advance(&self, _: u64) {}

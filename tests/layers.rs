@@ -47,7 +47,7 @@ fn a_module_imports_only_from_the_rows_above_its_own() {
             .to_str()
             .unwrap()
             .trim_end_matches(".rs");
-        if ["lib", "main", "mangled_input"].contains(&top) || file.ends_with("tests.rs") {
+        if ["lib", "main", "fuzzing"].contains(&top) || file.ends_with("tests.rs") {
             continue;
         }
         let (own, text) = (

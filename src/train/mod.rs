@@ -18,6 +18,8 @@ pub use fit::Fit;
 pub use model::Model;
 pub use run::Run;
 pub use samples::Blend;
+#[cfg(any(test, fuzzing))]
+pub use samples::Samples;
 pub use selfplay::SelfPlay;
 pub use win_model::fit_win_model;
 

@@ -26,3 +26,5 @@ pub use any_engine::{AnyEngine, EngineChoice, EngineFault};
 pub use client::{Client, Fault, Request};
 pub use command::is_command_word;
 pub use server::{serve_arguments, serve_standard_input};
+#[cfg(all(any(test, fuzzing), feature = "tools"))]
+pub use {command::Command, heard::parse_info, position::parse as parse_position};

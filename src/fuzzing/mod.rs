@@ -1,0 +1,46 @@
+//! What must hold for each parser of ours, whatever bytes it is given. `cargo test` tries seeded
+//! manglings of the samples, and `scripts/fuzz.sh` lets libFuzzer look for worse.
+
+#[cfg(fuzzing)]
+mod guided;
+mod parsers;
+#[cfg(test)]
+mod tests;
+
+struct Target {
+    name: &'static str,
+    /// Good input to start from.
+    sample: fn() -> Vec<u8>,
+    /// Panics if the parser does, or if what it read is unsound.
+    check: fn(&[u8]),
+}
+
+const TARGETS: [Target; 9] = [
+    Target { name: "uci", sample: || COMMANDS.into(), check: parsers::commands },
+    Target { name: "fen", sample: || FEN.into(), check: parsers::fen },
+    Target { name: "epd", sample: || EPD.into(), check: parsers::epd_file },
+    Target { name: "san", sample: || MOVES.into(), check: parsers::moves },
+    Target { name: "pgn", sample: || GAMES.into(), check: parsers::pgn },
+    Target { name: "book", sample: || BOOK.to_be_bytes().into(), check: parsers::book },
+    Target { name: "network", sample: || NETWORK[..200].into(), check: parsers::network },
+    Target { name: "data", sample: || DATA.into(), check: parsers::training_data },
+    Target { name: "info", sample: || INFO.into(), check: parsers::engine_output },
+];
+
+const COMMANDS: &str = "setoption name Move Overhead value 5\ngo perft 2\n\
+    position fen r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQq d6 0 9 moves e5d6 e8c8\n\
+    position startpos moves e2e4\ngo wtime 9 btime 1.5 winc 2 movestogo 3 searchmoves e7e5 mate 2";
+const FEN: &str = "r3k2r/1P3nb1/2q5/3pP3/8/2N2B2/6Q1/R3K2R w KAq d6 7 9";
+const EPD: &str = "A title\r\n\
+    r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KAq d6 7 9 bm O-O; c0 \"a;b\"; hmvc 3;\r\n# note\r\n\
+    4k3/8/8/8/8/8/8/R3K3 b - - fmvn 2; dm 3";
+const MOVES: &str = "e5d6 Rh8xh1+ Kd2 O-O-O bxc8=Q e.p.";
+const GAMES: &str = "[White \"A \\\"B\\\"\"]\n[FEN \"r3k3/1P6/8/3pP3/8/8/8/4K2R w Kq d6 0 9\"]\n\n\
+    {start} 9. exd6! $14 (9. bxa8=Q+ Kd7 (9... Ke7 ; rest\n) 10. O-O) \
+    9... Z0 {[%clk 0:01]} 10. h1h8+ 1-0\n\n1. e4 *";
+/// The start position's key, e2e4, and a weight of 1.
+const BOOK: u128 = 0x463b_9618_1691_fc9c_031c_0001_0000_0000;
+const NETWORK: &[u8] = include_bytes!("../../tests/fixtures/version-1.nnue");
+const DATA: &[u8] = include_bytes!("../../tests/fixtures/version-1.data");
+const INFO: &str = "info depth 9 multipv 2 score cp -12 upperbound wdl 1 990 9 time 4 \
+    pv e2e4 e7e5 nodes 77 score mate -3 lowerbound string 5";

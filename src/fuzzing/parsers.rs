@@ -1,0 +1,145 @@
+//! Each check reads its bytes, and then uses whatever was accepted.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use tempfile::NamedTempFile;
+
+use crate::chess::{Epd, Game, Position};
+use crate::engine::Solo;
+use crate::formats::pgn::Reader;
+use crate::formats::{Book, read_epd_file};
+use crate::nnue::Network;
+use crate::progress::Silent;
+use crate::search::static_evaluation;
+use crate::train::{Blend, Samples};
+use crate::uci::{Command, parse_info, parse_position};
+
+pub fn commands(bytes: &[u8]) {
+    let mut game = Game::new();
+    for line in bytes.split(|&byte| byte == b'\n') {
+        match Command::parse(line) {
+            Command::Position(arguments) => {
+                game = accepted(parse_position(&arguments)).map_or(game, |(game, _)| game);
+                assert_sound(game.position());
+            }
+            Command::Go(mut go) => {
+                let limits = go.limits(game.position());
+                assert!(go.waits_for_stop() || limits.is_bounded());
+                assert!(limits.moves.iter().all(|&mv| game.position().is_legal(mv)));
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn fen(bytes: &[u8]) {
+    thread_local!(static PLAYER: RefCell<Solo> = Solo::new(Network::embedded()).unwrap().into());
+    let Some(position) = accepted(String::from_utf8_lossy(bytes).parse()) else { return };
+    assert_sound(&position);
+    let chosen = PLAYER.with_borrow_mut(|player| player.search(&Game::from_position(position), 30));
+    let moves = position.legal_moves();
+    assert!(chosen.map_or(moves.is_empty(), |chosen| moves.contains(&chosen.best_move)));
+    for mv in moves {
+        assert_sound(&position.after(mv));
+        assert_eq!(position.parse_move(&position.legal_san(mv)), Ok(mv));
+    }
+}
+
+pub fn epd_file(bytes: &[u8]) {
+    for epd in accepted(read_epd_file(file_of(bytes).path())).into_iter().flatten() {
+        assert_sound(&epd.position);
+        // Only what the standard calls an opcode is ever written.
+        let is_opcode = |word: &str| word.chars().all(|letter| letter.is_ascii_alphabetic());
+        if epd.operations.iter().all(|it| !it.opcode.is_empty() && is_opcode(&it.opcode)) {
+            assert_eq!(epd.to_string().parse::<Epd>(), Ok(epd));
+        }
+    }
+}
+
+pub fn moves(bytes: &[u8]) {
+    let mut position: Position = "r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQq d6".parse().unwrap();
+    for text in String::from_utf8_lossy(bytes).split(' ') {
+        if let Some(mv) = accepted(position.parse_move(text)) {
+            assert!(position.legal_moves().contains(&mv));
+            position = position.after(mv);
+        }
+    }
+}
+
+pub fn pgn(bytes: &[u8]) {
+    let games = |bytes| -> Vec<_> {
+        let entries = accepted(Reader::new(bytes)).into_iter().flatten().filter_map(accepted);
+        entries.map(|entry| accepted(entry.game)).collect()
+    };
+    let read: Vec<_> = games(bytes).into_iter().flatten().collect();
+    let written: Vec<_> = read.iter().map(ToString::to_string).collect();
+    for (game, text) in read.iter().zip(&written) {
+        let again = games(text.as_bytes());
+        assert!(matches!(&again[..], [Some(it)] if it.positions() == game.positions()), "{text}");
+    }
+}
+
+pub fn book(bytes: &[u8]) {
+    let Some(book) = accepted(Book::open(file_of(bytes).path())) else { return };
+    for (mv, weight) in book.moves(&Game::new()).unwrap() {
+        assert!(weight > 0 && Position::start().legal_moves().contains(&mv));
+    }
+}
+
+/// No mangling gets past a checksum, so the bytes also replace both ends of a resealed file.
+pub fn network(bytes: &[u8]) {
+    let mut sealed = super::NETWORK[..super::NETWORK.len() - 4].to_vec();
+    let (head, tail) = bytes.split_at(bytes.len().min(200));
+    sealed.iter_mut().zip(head).for_each(|(old, new)| *old = *new);
+    sealed.iter_mut().rev().zip(tail).for_each(|(old, new)| *old = *new);
+    sealed.extend(crc32fast::hash(&sealed).to_le_bytes());
+    for bytes in [bytes, &sealed] {
+        if let Some(network) = accepted(Network::from_bytes(bytes)) {
+            assert_eq!(network.to_bytes(), bytes);
+            static_evaluation(&network, &Position::start());
+        }
+    }
+}
+
+/// As for a network, the bytes are also read with every game's checksum put right.
+pub fn training_data(bytes: &[u8]) {
+    let mut sealed = bytes.to_vec();
+    let mut rest = sealed.get_mut(28..).unwrap_or_default();
+    while let Some((prefix, after)) = rest.split_first_chunk_mut::<8>() {
+        let length = usize::from(u16::from_le_bytes([prefix[0], prefix[1]])).min(after.len());
+        let body;
+        (body, rest) = after.split_at_mut(length);
+        prefix[4..].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
+    }
+    for file in [file_of(bytes), file_of(&sealed)] {
+        let read = Samples::load(&[PathBuf::from(file.path())], Blend::DEFAULT, &Silent);
+        for sample in accepted(read).iter().flat_map(|samples| &samples.training) {
+            assert!((0.0..=1.0).contains(&sample.target) && sample.features().1 >= 2);
+        }
+    }
+}
+
+pub fn engine_output(bytes: &[u8]) {
+    let mut game = Game::new();
+    let Some(heard) = parse_info(&String::from_utf8_lossy(bytes), game.position()) else { return };
+    heard.report.line.iter().for_each(|&mv| game.play(mv).unwrap());
+    assert!(heard.report.rank >= 1 && !heard.report.score.to_string().is_empty());
+}
+
+/// A refusal must give a cause, which cannot move a terminal's cursor.
+fn accepted<T>(read: Result<T, impl Display>) -> Option<T> {
+    let check = |cause: String| assert!(!cause.is_empty() && !cause.contains(char::is_control));
+    read.inspect_err(|error| check(error.to_string())).ok()
+}
+
+fn assert_sound(position: &Position) {
+    assert_eq!(position.to_string().parse(), Ok(*position));
+}
+
+fn file_of(bytes: &[u8]) -> NamedTempFile {
+    let mut file = NamedTempFile::new().unwrap();
+    std::io::Write::write_all(&mut file, bytes).unwrap();
+    file
+}
