@@ -22,11 +22,20 @@ const ROUND_OUTPUTS_FROM: f32 = 0.8;
 /// Counted by the epoch, so that the more data there is, the less it matters.
 const PULL_PER_EPOCH: f32 = 220.0;
 
+/// An earlier network that stands in for the games it learned from, which are gone.
+#[derive(Clone, Debug)]
+pub struct Anchor {
+    pub model: Model,
+    /// Its weight in each target.
+    pub share: f32,
+}
+
 #[derive(Clone, Debug)]
 pub struct Fit {
     pub epochs: u32,
     pub learning_rate: f32,
     pub blend: Blend,
+    pub anchor: Option<Anchor>,
     pub seed: u64,
     pub threads: usize,
 }
@@ -43,7 +52,12 @@ impl Fit {
         output: &Path,
         progress: &dyn Progress,
     ) -> Result<Network, TrainError> {
-        let Samples { mut training, held_out } = Samples::load(data, self.blend, progress)?;
+        let Samples { mut training, mut held_out } = Samples::load(data, self.blend, progress)?;
+        if let Some(Anchor { model, share }) = &self.anchor {
+            for samples in [&mut training, &mut held_out] {
+                Gradient::new(model).pull_targets(model, samples, *share);
+            }
+        }
         training.shuffle(&mut random_stream(self.seed, 0));
         let checkpoint = Checkpoint::beside(output, self.fingerprint(&model, &training));
         let mut optimizer = Optimizer::new(model.parameters.len());
@@ -109,7 +123,8 @@ impl Fit {
 
     fn fingerprint(&self, model: &Model, samples: &[Sample]) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
-        hasher.update(format!("{:?} {}", Self { threads: 0, ..*self }, samples.len()).as_bytes());
+        let settings = (self.epochs, self.learning_rate, self.blend, self.seed, samples.len());
+        hasher.update(format!("{settings:?}").as_bytes());
         let targets = samples.iter().take(100_000).map(|sample| &sample.target);
         model
             .parameters

@@ -48,9 +48,7 @@ impl Gradient {
 
     /// Returns the samples' summed squared error and, if `LEARN`, gathers its derivative.
     pub fn pass<const LEARN: bool>(&mut self, model: &Model, samples: &[Sample]) -> f64 {
-        for (own, weights) in self.weights.iter_mut().zip(model.parameters.chunks(LANES)) {
-            own.0[..weights.len()].copy_from_slice(weights);
-        }
+        self.copy_weights(model);
         self.simd.run(
             #[inline(always)]
             || {
@@ -76,10 +74,32 @@ impl Gradient {
         )
     }
 
+    /// Moves each target by `share` of the way to what the model predicts.
+    pub fn pull_targets(&mut self, model: &Model, samples: &mut [Sample], share: f32) {
+        self.copy_weights(model);
+        self.simd.run(
+            #[inline(always)]
+            || {
+                for sample in samples {
+                    let (features, men) = sample.features();
+                    self.sum_inputs([&features[0][..men], &features[1][..men]]);
+                    let prediction = sigmoid(self.output(self.shape.bucket(men)));
+                    sample.target += share * (prediction - sample.target);
+                }
+            },
+        );
+    }
+
     /// Adds what has been gathered to `total`, and starts again from zero.
     pub fn move_into(&mut self, total: &mut [f32]) {
         for (total, own) in total.chunks_mut(LANES).zip(&mut self.sums) {
             total.iter_mut().zip(std::mem::take(own).0).for_each(|(sum, part)| *sum += part);
+        }
+    }
+
+    fn copy_weights(&mut self, model: &Model) {
+        for (own, weights) in self.weights.iter_mut().zip(model.parameters.chunks(LANES)) {
+            own.0[..weights.len()].copy_from_slice(weights);
         }
     }
 

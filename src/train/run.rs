@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
+use super::fit::Anchor;
 use super::gate::Gate;
 use super::{Blend, Fit, Model, SelfPlay, TrainError, load_network};
 use crate::engine::openings::random_stream;
@@ -22,6 +23,8 @@ const WINDOW: usize = 5;
 /// Positions in the window from which a width and a number of output buckets pay.
 const GROWTH: [(u64, usize, usize); 4] =
     [(0, 32, 1), (1_000_000, 64, 1), (4_000_000, 128, 4), (18_000_000, 256, 8)];
+/// A fit needs about this many positions for each weight to equal the trained network it began with.
+const START_WORTH_PER_WEIGHT: u64 = 80;
 const LARGEST_GENERATION: u64 = 25_000_000;
 
 pub struct Run {
@@ -44,6 +47,9 @@ struct State {
     core_seconds: f64,
     /// The size of the first generation, which no later one falls below.
     smallest_generation: u64,
+    /// How many positions the starting network counts for in the targets.
+    #[serde(default)]
+    start_worth: u64,
     /// The positions of each finished generation.
     generations: Vec<u64>,
     /// The generation whose network is the best so far; 0 is the start.
@@ -105,12 +111,12 @@ impl Run {
             let problem = "it holds a best.nnue but no run.json; choose a new folder";
             return Err(TrainError::Content(self.folder.clone(), problem.to_owned()));
         }
-        let (network, smallest_generation) = match &self.start {
-            // Too little data would undo what a trained network knows.
+        let (network, start_worth) = match &self.start {
             Some(network) => {
-                (network.clone(), 40 * (features::COUNT * network.shape().width()) as u64)
+                let weights = (features::COUNT * network.shape().width()) as u64;
+                (network.clone(), START_WORTH_PER_WEIGHT * weights)
             }
-            None => (Model::untrained(Shape::new(GROWTH[0].1, 1)?, self.seed).quantised(), 100_000),
+            None => (Model::untrained(Shape::new(GROWTH[0].1, 1)?, self.seed).quantised(), 0),
         };
         files::write_atomically(&self.file(0, "nnue"), &network.to_bytes())?;
         let (version, seed) = (STATE_VERSION, self.seed);
@@ -119,7 +125,9 @@ impl Run {
             seed,
             seconds: 0.0,
             core_seconds: 0.0,
-            smallest_generation,
+            // Too little data would add nothing to what a trained network knows.
+            smallest_generation: (start_worth / 2).max(100_000),
+            start_worth,
             generations: Vec::new(),
             best: 0,
         })
@@ -219,6 +227,7 @@ impl Learner<'_> {
             epochs: Fit::DEFAULT_EPOCHS,
             learning_rate: Fit::DEFAULT_LEARNING_RATE,
             blend: Blend::DEFAULT,
+            anchor: self.anchor(positions)?,
             seed,
             threads: self.run.threads,
         };
@@ -228,6 +237,17 @@ impl Learner<'_> {
             &self.run.file(number, "nnue"),
             self.progress,
         )
+    }
+
+    /// The start counts for less and less as new positions come.
+    fn anchor(&self, newest_positions: u64) -> Result<Option<Anchor>, TrainError> {
+        if self.state.start_worth == 0 {
+            return Ok(None);
+        }
+        let played = (newest_positions + self.state.generations.iter().sum::<u64>()) as f32;
+        let worth = self.state.start_worth as f32;
+        let model = Model::from_network(&load_network(&self.run.file(0, "nnue"))?);
+        Ok(Some(Anchor { model, share: worth / (worth + played) }))
     }
 
     fn has_time(&self) -> bool {

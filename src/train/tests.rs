@@ -28,7 +28,7 @@ fn count_games(path: &Path) -> Result<usize, TrainError> {
 }
 
 fn fit(threads: usize) -> Fit {
-    Fit { epochs: 4, learning_rate: 0.004, blend: Blend::DEFAULT, seed: 1, threads }
+    Fit { epochs: 4, learning_rate: 0.004, blend: Blend::DEFAULT, anchor: None, seed: 1, threads }
 }
 
 fn untrained() -> Model {
@@ -125,6 +125,21 @@ fn trainer_and_engine_evaluate_alike_and_widening_changes_nothing() {
         assert!(Gradient::new(&wide).pass::<false>(&wide, &[sample]) < 1e-5);
         assert_eq!(wide.quantised().evaluate(&position), network.evaluate(&position));
     }
+}
+
+#[test]
+fn an_anchor_keeps_a_fit_near_what_its_network_knew() {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, known) = ([folder.path().join("games")], Model::from_network(&Network::embedded()));
+    play(&data[0], 30, 2);
+    let mut opinions = Samples::load(&data, Blend::DEFAULT, &Silent).unwrap().training;
+    Gradient::new(&known).pull_targets(&known, &mut opinions, 1.0);
+    let drift = |anchor| {
+        let fit = Fit { anchor, learning_rate: 0.001, ..fit(1) };
+        let fitted = fit.run(known.clone(), &data, &folder.path().join("out"), &Silent).unwrap();
+        Gradient::new(&known).pass::<false>(&Model::from_network(&fitted), &opinions)
+    };
+    assert!(drift(Some(fit::Anchor { model: known.clone(), share: 0.8 })) < drift(None) / 2.0);
 }
 
 /// Dies, as a killed process would, at the note with this number.

@@ -182,6 +182,7 @@ impl FitArgs {
             None => Model::untrained(shape, seed),
         };
         let fit = Fit {
+            anchor: None,
             epochs: self.epochs,
             learning_rate: self.learning_rate as f32,
             blend: Blend { hindsight: self.hindsight as f32, decay: self.decay as f32 },
