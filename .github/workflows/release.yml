@@ -1,0 +1,69 @@
+# Pushing a tag such as v0.1.0 drafts a release with a binary for each platform.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      matrix:
+        include:
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          # Linked statically, so that it starts without the Visual C++ runtime.
+          - os: windows-latest
+            target: x86_64-pc-windows-msvc
+            suffix: .exe
+            flags: -C target-feature=+crt-static
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      TARGET: ${{ matrix.target }}
+      PROGRAM: target/${{ matrix.target }}/release/spielmann${{ matrix.suffix }}
+      RUSTFLAGS: ${{ matrix.flags }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET"
+      - run: cargo +1.95 build --release --locked --target "$TARGET"
+      - name: Bench and pack
+        run: |
+          mkdir dist
+          "$PROGRAM" bench | cut -d ' ' -f 1 > "dist/$TARGET.bench"
+          cp "$PROGRAM" .
+          if [[ $RUNNER_OS == Windows ]]; then
+            7z a "dist/spielmann-$TARGET.zip" spielmann.exe README.md LICENSE docs
+          else
+            tar -czf "dist/spielmann-$TARGET.tar.gz" spielmann README.md LICENSE docs
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: dist
+
+  draft:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - name: Every platform searches the same nodes
+        run: test "$(sort -u ./*.bench | wc -l)" -eq 1
+      - if: github.ref_type == 'tag'
+        run: |
+          sha256sum spielmann-* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --generate-notes spielmann-* SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
