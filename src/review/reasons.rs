@@ -126,7 +126,8 @@ fn by_material(game: &Game, best: &Opinion, played: &Opinion) -> Option<(Reason,
         _ => None,
     };
     let recapture = owed.filter(|&(square, _)| best.line[0].to() == square);
-    if worse.gain < 0 && better.gain >= 0 && recapture.is_none() {
+    // A pawn that changes hands in the other line does not hide the loss of a piece.
+    if worse.gain < 0 && 3 * better.gain >= worse.gain && recapture.is_none() {
         if !worse.is_convincing() || is_own_sacrifice(start, &played.line[..worse.plies]) {
             return None;
         }
