@@ -1,7 +1,7 @@
 //! The search threads. Lazy SMP: all search the same root, and help each other only through the
 //! hash table. The first keeps the time and chooses the move.
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, mpsc};
 use std::thread;
@@ -9,7 +9,10 @@ use std::time::{Duration, Instant};
 
 use crate::chess::{Game, Move};
 use crate::nnue::{Network, Simd};
-use crate::search::{Blur, Limits, Report, Searcher, StopHandle, Table, Tablebases, Task};
+use crate::search::{Blur, Limits, Report, Searcher, StopHandle, Table, Tablebases, Task, memory};
+
+/// A thread's stack, its tables, and the 64 MB of addresses that the allocator may set aside for it.
+const HELPER_ROOM_BYTES: u64 = 96 << 20;
 
 /// One search, owning all that its threads share.
 pub struct Job {
@@ -73,7 +76,10 @@ impl Workers {
 
     /// After an error the old threads are left as they were.
     pub fn resize(&mut self, count: usize) -> Result<(), ThreadError> {
-        let start = |index: usize| spawn(self.simd).map_err(|cause| ThreadError(index + 1, cause));
+        let start = |index: usize| {
+            let room = if index == 0 { Ok(()) } else { check_room_for_helper() };
+            room.and_then(|()| spawn(self.simd)).map_err(|cause| ThreadError(index + 1, cause))
+        };
         let new = (self.threads.len()..count).map(start).collect::<Result<Vec<_>, _>>()?;
         self.threads.extend(new);
         self.threads.truncate(count);
@@ -108,14 +114,24 @@ impl Workers {
     }
 }
 
+/// A thread that cannot allocate its tables would abort the process, so try the memory first.
+fn check_room_for_helper() -> io::Result<()> {
+    let room = memory::reserve::<u8>(HELPER_ROOM_BYTES);
+    room.map(|room| drop(std::hint::black_box(room))).map_err(|_| ErrorKind::OutOfMemory.into())
+}
+
+/// Returns once the thread has its tables.
 fn spawn(simd: Simd) -> io::Result<mpsc::Sender<Order>> {
     let (sender, orders) = mpsc::channel::<Order>();
+    let (preparing, prepared) = mpsc::channel::<()>();
     thread::Builder::new().name("search".to_owned()).stack_size(Searcher::STACK_BYTES).spawn(
         move || {
             let mut searcher = Searcher::new(simd);
+            drop(preparing);
             orders.into_iter().for_each(|order| order(&mut searcher));
         },
     )?;
+    let _ = prepared.recv();
     Ok(sender)
 }
 

@@ -9,7 +9,7 @@ mod exchange;
 mod history;
 mod limits;
 mod mate;
-mod memory;
+pub mod memory;
 mod move_loop;
 mod node;
 mod ordering;

@@ -56,6 +56,25 @@ fn each_limit_refuses_within_a_memory_cap() {
 }
 
 #[test]
+fn positions_that_do_not_fit_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("many.epd"), "k7/8/8/8/8/8/8/K7 w\n".repeat(1_500_000)).unwrap();
+    let run = run_within("-v 250000", folder.path(), "analyse many.epd --threads 1");
+    assert!(run.code == Some(1) && run.stderr.contains("not enough free memory"), "{run:?}");
+}
+
+#[test]
+fn threads_that_do_not_fit_are_refused_and_the_search_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    for kilobytes in (400_000..500_000).step_by(4_000) {
+        let commands = "'setoption name Threads value 512' 'go depth 1'";
+        let run = run_within(&format!("-v {kilobytes}"), folder.path(), commands);
+        assert!(run.stdout.contains("cannot start search thread"), "{run:?}");
+        assert!(run.stdout.contains("bestmove"), "{run:?}");
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     for arguments in [&["show"][..], &["perft", "2"], &["analyse", "--depth=2"], &["go infinite"]] {
         let (reader, writer) = std::io::pipe().unwrap();

@@ -82,3 +82,14 @@ pub struct Look {
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn at_most_four_threads_a_core_are_started() {
+        let counts = [Some(1), Some(usize::MAX), None].map(|threads| Threads { threads }.count());
+        assert_eq!(counts, [1, 4 * parallel::core_count(), parallel::core_count()]);
+    }
+}
