@@ -42,5 +42,6 @@ const GAMES: &str = "[White \"A \\\"B\\\"\"]\n[FEN \"r3k3/1P6/8/3pP3/8/8/8/4K2R 
 const BOOK: u128 = 0x463b_9618_1691_fc9c_031c_0001_0000_0000;
 const NETWORK: &[u8] = include_bytes!("../../tests/fixtures/version-1.nnue");
 const DATA: &[u8] = include_bytes!("../../tests/fixtures/version-1.data");
-const INFO: &str = "info depth 9 multipv 2 score cp -12 upperbound wdl 1 990 9 time 4 \
+const INFO: &str = "option name Move Overhead type spin default 9 min -1 max 50\n\
+    info depth 9 multipv 2 score cp -12 upperbound wdl 1 990 9 time 4 \
     pv e2e4 e7e5 nodes 77 score mate -3 lowerbound string 5";

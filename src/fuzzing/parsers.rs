@@ -14,7 +14,7 @@ use crate::nnue::Network;
 use crate::progress::Silent;
 use crate::search::static_evaluation;
 use crate::train::{Blend, Samples};
-use crate::uci::{Command, parse_info, parse_position};
+use crate::uci::{Command, parse_info, parse_option, parse_position};
 
 pub fn commands(bytes: &[u8]) {
     let mut game = Game::new();
@@ -122,10 +122,13 @@ pub fn training_data(bytes: &[u8]) {
 }
 
 pub fn engine_output(bytes: &[u8]) {
-    let mut game = Game::new();
-    let Some(heard) = parse_info(&String::from_utf8_lossy(bytes), game.position()) else { return };
-    heard.report.line.iter().for_each(|&mv| game.play(mv).unwrap());
-    assert!(heard.report.rank >= 1 && !heard.report.score.to_string().is_empty());
+    for line in String::from_utf8_lossy(bytes).lines() {
+        assert!(parse_option(line).is_none_or(|option| line.contains(&option.name)));
+        let mut game = Game::new();
+        let Some(heard) = parse_info(line, game.position()) else { continue };
+        heard.report.line.iter().for_each(|&mv| game.play(mv).unwrap());
+        assert!(heard.report.rank >= 1 && !heard.report.score.to_string().is_empty());
+    }
 }
 
 /// A refusal must give a cause, which cannot move a terminal's cursor.

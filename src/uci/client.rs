@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use vampirc_uci::{Serializable, UciMessage};
 
-use super::heard::parse_info;
+use super::heard::{Offered, parse_info, parse_option};
 use super::process::Process;
 use super::reply::coordinates;
 use crate::chess::{CastlingStyle, Color, Game, Move, Position};
@@ -65,8 +65,7 @@ pub struct Answer {
 pub struct Client {
     process: Process,
     name: String,
-    /// The options offered, with the range of those that take a number.
-    options: Vec<(String, Option<(i64, i64)>)>,
+    options: Vec<Offered>,
     is_chess960: bool,
 }
 
@@ -79,13 +78,8 @@ impl Client {
             let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
             if let Some(name) = line.strip_prefix("id name ") {
                 client.name = printable(name).chars().take(80).collect();
-            } else if let Some((name, rest)) =
-                line.strip_prefix("option name ").and_then(|it| it.split_once(" type "))
-            {
-                let after =
-                    |key| rest.split(' ').skip_while(|&word| word != key).nth(1)?.parse().ok();
-                client.options.push((name.to_owned(), after("min").zip(after("max"))));
             }
+            client.options.extend(parse_option(&line));
         }
         Ok(client)
     }
@@ -95,13 +89,14 @@ impl Client {
     }
 
     pub fn has_option(&self, name: &str) -> bool {
-        self.options.iter().any(|(known, _)| known.eq_ignore_ascii_case(name))
+        self.options.iter().any(|known| known.name.eq_ignore_ascii_case(name))
     }
 
     /// A setting that would be ignored is refused, since it would falsify a measurement.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Fault> {
-        let found = self.options.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let (name, range) = found.cloned().ok_or_else(|| Fault::UnknownOption(name.to_owned()))?;
+        let found = self.options.iter().find(|known| known.name.eq_ignore_ascii_case(name));
+        let Offered { name, range } =
+            found.cloned().ok_or_else(|| Fault::UnknownOption(name.to_owned()))?;
         if let Some((least, most)) = range
             .filter(|&(least, most)| !value.parse().is_ok_and(|it| (least..=most).contains(&it)))
         {

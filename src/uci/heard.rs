@@ -1,4 +1,4 @@
-//! Reading another engine's `info` lines.
+//! Reading another engine's `option` and `info` lines.
 
 use std::time::Duration;
 
@@ -7,6 +7,21 @@ use crate::search::{Bound, Report, Score};
 
 /// Scores beyond this are cut to it, so that no arithmetic on them overflows.
 const LARGEST_SCORE: i64 = 1_000_000;
+
+/// An option that the engine offers.
+#[derive(Clone)]
+pub struct Offered {
+    pub name: String,
+    /// The least and the most, if it takes a number.
+    pub range: Option<(i64, i64)>,
+}
+
+/// The line's words must be one space apart.
+pub fn parse_option(line: &str) -> Option<Offered> {
+    let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
+    let after = |key| rest.split(' ').skip_while(|&word| word != key).nth(1)?.parse().ok();
+    Some(Offered { name: name.to_owned(), range: after("min").zip(after("max")) })
+}
 
 /// An `info` line with a score.
 pub struct Heard {

@@ -27,4 +27,6 @@ pub use client::{Client, Fault, Request};
 pub use command::is_command_word;
 pub use server::{serve_arguments, serve_standard_input};
 #[cfg(all(any(test, fuzzing), feature = "tools"))]
-pub use {command::Command, heard::parse_info, position::parse as parse_position};
+pub use {
+    command::Command, heard::parse_info, heard::parse_option, position::parse as parse_position,
+};
