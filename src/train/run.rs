@@ -18,8 +18,10 @@ use crate::nnue::{Network, Shape, features};
 use crate::progress::Progress;
 
 const STATE_VERSION: u32 = 1;
-/// A fit reads this many of the newest generations.
+/// A fit reads at least this many of the newest generations.
 const WINDOW: usize = 5;
+/// Once generations are this large the network changes slowly, and older games are still good.
+const LASTING_GENERATION: u64 = 2_000_000;
 /// Positions in the window from which a width and a number of output buckets pay.
 const GROWTH: [(u64, usize, usize); 4] =
     [(0, 32, 1), (1_000_000, 64, 1), (4_000_000, 128, 4), (18_000_000, 256, 8)];
@@ -214,10 +216,11 @@ impl Learner<'_> {
         start: &Network,
         seed: u64,
     ) -> Result<Network, TrainError> {
-        let first = number.saturating_sub(WINDOW) + 1;
+        let sizes = [&self.state.generations[..], &[positions]].concat();
+        let skipped = sizes.len() - window_length(&sizes);
         let data: Vec<PathBuf> =
-            (first..=number).map(|generation| self.run.file(generation, "data")).collect();
-        let in_window = positions + self.state.generations[first - 1..].iter().sum::<u64>();
+            (skipped + 1..=number).map(|generation| self.run.file(generation, "data")).collect();
+        let in_window: u64 = sizes[skipped..].iter().sum();
         let (_, width, buckets) =
             GROWTH.into_iter().rfind(|&(needed, ..)| in_window >= needed).unwrap_or(GROWTH[0]);
         let shape =
@@ -260,5 +263,29 @@ impl Learner<'_> {
         self.state.core_seconds += seconds * self.run.threads as f64;
         let json = serde_json::to_vec_pretty(&self.state).expect("the state is plain numbers");
         files::write_atomically(&self.run.folder.join("run.json"), &json)
+    }
+}
+
+/// How many of the newest generations a fit reads. Memory never holds more than for the largest five.
+fn window_length(sizes: &[u64]) -> usize {
+    let mut total = 0;
+    let is_read = |&(age, &size): &(usize, &u64)| {
+        total += size;
+        age < WINDOW || size >= LASTING_GENERATION && total <= WINDOW as u64 * LARGEST_GENERATION
+    };
+    sizes.iter().rev().enumerate().take_while(is_read).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fit_reads_five_generations_and_older_large_ones_that_fit() {
+        let (small, large) = (100_000, LASTING_GENERATION);
+        assert_eq!(window_length(&[small; 3]), 3);
+        assert_eq!(window_length(&[small; 9]), 5);
+        assert_eq!(window_length(&[small, large, large, large, large, large, large, small]), 7);
+        assert_eq!(window_length(&[LARGEST_GENERATION; 9]), 5);
     }
 }
