@@ -94,13 +94,16 @@ fn by_ending(game: &Game, best: &Opinion, played: &Opinion) -> Option<(Reason, u
         {
             Some((Reason::AllowsMate(plies as i32 / 2), plies))
         }
+        // A stalemate is a plainer story than any missed mate but the shortest.
+        (_, Some((outcome, plies @ ..=4)))
+            if outcome.winner().is_none() && best.score != Score::Mate(1) =>
+        {
+            Some((Reason::AllowsDraw(outcome), plies))
+        }
         (Some((Outcome::Checkmate(winner), plies)), _)
             if winner == us && is_mate_in(best, plies, 1) =>
         {
             Some((Reason::MissesMate((plies as i32 + 1) / 2), plies))
-        }
-        (_, Some((outcome, plies @ ..=4))) if outcome.winner().is_none() => {
-            Some((Reason::AllowsDraw(outcome), plies))
         }
         _ => None,
     }
