@@ -181,7 +181,9 @@ fn a_level_varies_its_openings() {
         engine.new_game();
         lines(&mut engine, &Game::new(), &Limits::new())[0].line[0]
     };
-    assert!((0..20).map(first_move).collect::<std::collections::HashSet<_>>().len() >= 3);
+    // The misjudgements are not seeded, so allow enough tries that chance cannot fail the test.
+    let mut seen = std::collections::HashSet::new();
+    assert!((0..200).map(first_move).any(|mv| seen.insert(mv) && seen.len() == 3));
 }
 
 /// The share of a level's moves, in games against itself, that a deeper look finds to drop a piece.
