@@ -76,10 +76,7 @@ impl Move {
 
     pub(crate) const fn promotion(self) -> Option<Role> {
         match self.bits() >> 12 {
-            4 => Some(Role::Knight),
-            5 => Some(Role::Bishop),
-            6 => Some(Role::Rook),
-            7 => Some(Role::Queen),
+            kind @ 4..=7 => Some(Role::ALL[kind as usize - 3]),
             _ => None,
         }
     }

@@ -137,15 +137,9 @@ impl Piece {
         if self.index().is_multiple_of(2) { Color::White } else { Color::Black }
     }
 
+    /// A `match` here compiles to a jump, which the processor often guesses wrong.
     pub const fn role(self) -> Role {
-        match self {
-            Self::WhitePawn | Self::BlackPawn => Role::Pawn,
-            Self::WhiteKnight | Self::BlackKnight => Role::Knight,
-            Self::WhiteBishop | Self::BlackBishop => Role::Bishop,
-            Self::WhiteRook | Self::BlackRook => Role::Rook,
-            Self::WhiteQueen | Self::BlackQueen => Role::Queen,
-            Self::WhiteKing | Self::BlackKing => Role::King,
-        }
+        Role::ALL[self.index() / 2]
     }
 
     /// The FEN letter: upper case for White.

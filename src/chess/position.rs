@@ -160,19 +160,6 @@ impl Position {
         next
     }
 
-    /// Without making the move. Wrong for promotions, and when a right comes or goes.
-    #[inline(always)]
-    pub(crate) fn likely_key_and_clock_after(&self, mv: Move) -> (u64, u16) {
-        let (mover, victim) = (self.mover(mv), self.piece_at(mv.to()));
-        let key = self.key
-            ^ zobrist::BLACK_TO_MOVE
-            ^ zobrist::piece(mover, mv.from())
-            ^ zobrist::piece(mover, mv.to())
-            ^ victim.map_or(0, |victim| zobrist::piece(victim, mv.to()));
-        let is_reversible = victim.is_none() && mover.role() != Role::Pawn;
-        (key, self.halfmove_clock.saturating_add(1) * u16::from(is_reversible))
-    }
-
     /// The position after passing the turn, which must not be done in check.
     pub(crate) fn after_pass(&self) -> Self {
         let mut next = *self;
@@ -181,8 +168,9 @@ impl Position {
         next
     }
 
+    /// Makes a legal move in place, which spares the search a copy.
     #[inline(always)]
-    fn make(&mut self, mv: Move) {
+    pub(crate) fn make(&mut self, mv: Move) {
         let (us, from, to, mover) = (self.side_to_move, mv.from(), mv.to(), self.mover(mv));
         self.begin_turn();
         self.remove(mover, from);

@@ -44,7 +44,8 @@ fn count(simd: Simd, position: &Position, depth: u8) -> u64 {
             let (mut moves, mut leaves) = (ArrayVec::<Move, MAX_MOVES>::new(), 0);
             position.generate_all(&mut |mv| moves.push(mv));
             for &mv in &moves {
-                let next = position.after(mv);
+                let mut next = *position;
+                next.make(mv);
                 leaves += if depth == 2 {
                     next.count_legal_moves() as u64
                 } else {

@@ -1,15 +1,19 @@
 //! The hidden layer's sums along a line of play, brought up to date only when they are needed.
 
 use super::features::Perspective;
+use super::network::{BIAS_ROW, Rows};
 use super::simd::Block;
 use super::{Network, Simd};
 use crate::chess::{Castling, Color, Move, Piece, Position, Role, Square};
+
+/// The built-in network's row length gets a copy of the code with its loops unrolled.
+const USUAL_LENGTH: usize = 256 / Block::LANES;
 
 type Placement = (Piece, Square);
 
 /// What one move does to the board.
 #[derive(Clone, Copy)]
-enum Change {
+pub enum Change {
     Root,
     Step { from: Placement, to: Placement },
     Capture { from: Placement, to: Placement, victim: Placement },
@@ -18,7 +22,7 @@ enum Change {
 
 impl Change {
     #[inline(always)]
-    fn new(position: &Position, mv: Move) -> Self {
+    pub fn new(position: &Position, mv: Move) -> Self {
         let mover = position.mover(mv);
         if let Some(castling) = Castling::of(mv) {
             return Self::Castle(mover.color(), castling);
@@ -64,7 +68,7 @@ impl Accumulators {
     /// Starts from `root`, with room for `max_moves` moves.
     pub fn reset(&mut self, network: &Network, root: &Position, max_moves: usize) {
         for sums in &mut self.sums {
-            sums.resize((max_moves + 1) * network.blocks_per_row(), Block::default());
+            sums.resize((max_moves + 1) * network.rows().length, Block::default());
         }
         self.plies.clear();
         self.plies.push(Ply::new(Change::Root, root));
@@ -72,8 +76,8 @@ impl Accumulators {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, before: &Position, mv: Move, after: &Position) {
-        self.plies.push(Ply::new(Change::new(before, mv), after));
+    pub fn push(&mut self, change: Change, after: &Position) {
+        self.plies.push(Ply::new(change, after));
     }
 
     #[inline(always)]
@@ -83,30 +87,35 @@ impl Accumulators {
 
     /// The evaluation, for the side to move, of the position that the pushed moves lead to.
     pub fn evaluate(&mut self, network: &Network, position: &Position) -> i32 {
-        let simd = self.simd;
-        simd.run(
+        self.simd.run(
             #[inline(always)]
-            || {
-                self.catch_up(network, position, Color::White);
-                self.catch_up(network, position, Color::Black);
-                let (blocks, top) = (network.blocks_per_row(), self.plies.len() - 1);
-                let row = |color: Color| &self.sums[color.index()][top * blocks..][..blocks];
-                let us = position.side_to_move();
-                network.output(simd, [row(us), row(!us)], position.occupied().len())
+            move || match network.rows() {
+                rows @ Rows { length: USUAL_LENGTH, .. } => self.output(network, rows, position),
+                rows => self.output(network, rows, position),
             },
         )
     }
 
+    #[inline(always)]
+    fn output(&mut self, network: &Network, rows: Rows, position: &Position) -> i32 {
+        self.catch_up(rows, position, Color::White);
+        self.catch_up(rows, position, Color::Black);
+        let start = (self.plies.len() - 1) * rows.length;
+        let sums = |color: Color| &self.sums[color.index()][start..][..rows.length];
+        let us = position.side_to_move();
+        network.output(self.simd, [sums(us), sums(!us)], position.occupied().len())
+    }
+
     /// Replays the moves since the last computed ply, unless the king has changed sides since.
     #[inline(always)]
-    fn catch_up(&mut self, network: &Network, position: &Position, color: Color) {
-        let (side, top, blocks) = (color.index(), self.plies.len() - 1, network.blocks_per_row());
+    fn catch_up(&mut self, rows: Rows, position: &Position, color: Color) {
+        let (side, top, blocks) = (color.index(), self.plies.len() - 1, rows.length);
         let perspective = self.plies[top].perspectives[side];
         let mut known = top;
         while !self.plies[known].is_computed[side] {
             if known == 0 || self.plies[known - 1].perspectives[side] != perspective {
                 refresh(
-                    network,
+                    rows,
                     position,
                     perspective,
                     &mut self.sums[side][top * blocks..][..blocks],
@@ -118,7 +127,7 @@ impl Accumulators {
         }
         for ply in known + 1..top + 1 {
             let (before, after) = self.sums[side][(ply - 1) * blocks..].split_at_mut(blocks);
-            update(network, self.plies[ply].change, perspective, before, &mut after[..blocks]);
+            update(rows, self.plies[ply].change, perspective, before, &mut after[..blocks]);
             self.plies[ply].is_computed[side] = true;
         }
     }
@@ -134,11 +143,11 @@ impl Network {
 }
 
 #[inline(always)]
-fn refresh(network: &Network, position: &Position, perspective: Perspective, sums: &mut [Block]) {
-    sums.copy_from_slice(network.row(network.shape().bias_row()));
+fn refresh(rows: Rows, position: &Position, perspective: Perspective, sums: &mut [Block]) {
+    sums.copy_from_slice(rows.get(BIAS_ROW));
     for square in position.occupied() {
         let Some(piece) = position.piece_at(square) else { continue };
-        for (sum, weights) in sums.iter_mut().zip(network.row(perspective.feature(piece, square))) {
+        for (sum, weights) in sums.iter_mut().zip(rows.get(perspective.feature(piece, square))) {
             *sum = combine(*sum, [weights], []);
         }
     }
@@ -147,15 +156,14 @@ fn refresh(network: &Network, position: &Position, perspective: Perspective, sum
 /// One pass over the row, whatever the move.
 #[inline(always)]
 fn update(
-    network: &Network,
+    rows: Rows,
     change: Change,
     perspective: Perspective,
     before: &[Block],
     after: &mut [Block],
 ) {
-    let blocks = after.len();
-    let row =
-        |(piece, square): Placement| &network.row(perspective.feature(piece, square))[..blocks];
+    let blocks = rows.length;
+    let row = |(piece, square): Placement| rows.get(perspective.feature(piece, square));
     let before = &before[..blocks];
     match change {
         Change::Root => after.copy_from_slice(before),

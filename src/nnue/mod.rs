@@ -6,7 +6,7 @@ mod file;
 mod network;
 mod simd;
 
-pub use accumulator::Accumulators;
+pub use accumulator::{Accumulators, Change};
 pub use file::NetworkError;
 pub use network::{ACTIVATION_ONE, Network, OUTPUT_ONE, SCALE, Shape, ShapeError};
 pub use simd::Simd;

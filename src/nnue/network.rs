@@ -10,6 +10,7 @@ pub const OUTPUT_ONE: i32 = 64;
 /// Evaluation units for an output of 1.0, which is the logit of the expected result.
 pub const SCALE: i32 = 400;
 
+pub(super) const BIAS_ROW: usize = features::COUNT;
 const MAX_WIDTH: usize = 2048;
 const MAX_BUCKETS: usize = 8;
 
@@ -56,7 +57,7 @@ impl Shape {
     }
 
     pub fn bias_row(self) -> usize {
-        features::COUNT
+        BIAS_ROW
     }
 
     /// The weights on the mover's neurons. Those on the opponent's are in the next row.
@@ -99,22 +100,34 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn blocks_per_row(&self) -> usize {
-        self.shape.width / Block::LANES
-    }
-
-    #[inline(always)]
-    pub(super) fn row(&self, row: usize) -> &[Block] {
-        &self.rows[row * self.blocks_per_row()..][..self.blocks_per_row()]
+    pub(super) fn rows(&self) -> Rows<'_> {
+        Rows { blocks: &self.rows, length: self.shape.width / Block::LANES }
     }
 
     /// The evaluation for the side to move, from its hidden sums and the opponent's.
     #[inline(always)]
     pub(super) fn output(&self, simd: Simd, hidden: [&[Block]; 2], men: usize) -> i32 {
         let bucket = self.shape.bucket(men);
+        // The same length, but one that the compiler may know.
+        let rows = Rows { length: hidden[0].len(), ..self.rows() };
         let row = self.shape.output_row(bucket);
-        let sum = simd.squared_relu_dot(hidden, [self.row(row), self.row(row + 1)]);
+        let sum = simd.squared_relu_dot(hidden, [rows.get(row), rows.get(row + 1)]);
         let logit = i64::from(sum / ACTIVATION_ONE) + i64::from(self.output_biases[bucket]);
         (logit * i64::from(SCALE) / i64::from(ACTIVATION_ONE * OUTPUT_ONE)) as i32
+    }
+}
+
+/// A network's weights by row. Passed by value, so that the length can be a known constant.
+#[derive(Clone, Copy)]
+pub(super) struct Rows<'a> {
+    blocks: &'a [Block],
+    /// In blocks.
+    pub length: usize,
+}
+
+impl<'a> Rows<'a> {
+    #[inline(always)]
+    pub fn get(self, row: usize) -> &'a [Block] {
+        &self.blocks[row * self.length..][..self.length]
     }
 }

@@ -11,14 +11,16 @@ proptest! {
 
     /// Evaluating only now and then makes the lazy updates span several plies.
     #[test]
-    fn accumulators_equal_a_refresh(game in random_games(), stride in 1..5_usize) {
-        let (network, positions) = (Network::embedded(), game.positions());
+    fn accumulators_equal_a_refresh(game in random_games(), stride in 1..5_usize, is_narrow: bool) {
+        let narrow = || Network::from_bytes(VERSION_1).unwrap().into();
+        let network = if is_narrow { narrow() } else { Network::embedded() };
+        let positions = game.positions();
         for simd in Simd::available() {
             let mut accumulators = Accumulators::new(simd);
             accumulators.reset(&network, game.start(), game.moves().len());
             for (ply, &mv) in game.moves().iter().enumerate() {
                 let next = &positions[ply + 1];
-                accumulators.push(&positions[ply], mv, next);
+                accumulators.push(Change::new(&positions[ply], mv), next);
                 if ply % stride == 0 {
                     prop_assert_eq!(accumulators.evaluate(&network, next), network.evaluate(next));
                 }

@@ -20,9 +20,31 @@ impl Corrections {
         self.0.as_flattened_mut().fill([0; 2]);
     }
 
+    /// Finds a position's entries, and starts loading them.
+    #[inline(always)]
+    pub fn look_up(&self, position: &Position, earlier: [PieceTo; 2]) -> Correction<'_> {
+        let (slots, side) = (slots(position, earlier), position.side_to_move().index());
+        let entries: [&i16; KINDS] = std::array::from_fn(|kind| &self.0[kind][slots[kind]][side]);
+        entries.into_iter().for_each(memory::prefetch);
+        Correction(entries)
+    }
+
+    /// `error` is what the search found, less the corrected evaluation.
+    pub fn learn(&mut self, position: &Position, earlier: [PieceTo; 2], depth: i32, error: i32) {
+        let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        for (table, slot) in self.0.iter_mut().zip(slots(position, earlier)) {
+            nudge(&mut table[slot][position.side_to_move().index()], bonus, LIMIT);
+        }
+    }
+}
+
+/// One position's entry in each table.
+pub struct Correction<'a>([&'a i16; KINDS]);
+
+impl Correction<'_> {
     /// What to add to the network's evaluation.
     #[inline(always)]
-    pub fn amount(&self, position: &Position, earlier: [PieceTo; 2]) -> i32 {
+    pub fn amount(&self) -> i32 {
         let (non_pawn, piece) = (tunables::non_pawn_correction(), tunables::piece_correction());
         let weights = [
             tunables::pawn_correction(),
@@ -32,19 +54,7 @@ impl Corrections {
             piece,
             tunables::last_move_correction(),
         ];
-        let (slots, side) = (slots(position, earlier), position.side_to_move().index());
-        (0..KINDS)
-            .map(|kind| weights[kind] * i32::from(self.0[kind][slots[kind]][side]))
-            .sum::<i32>()
-            / 640
-    }
-
-    /// `error` is what the search found, less the corrected evaluation.
-    pub fn learn(&mut self, position: &Position, earlier: [PieceTo; 2], depth: i32, error: i32) {
-        let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
-        for (table, slot) in self.0.iter_mut().zip(slots(position, earlier)) {
-            nudge(&mut table[slot][position.side_to_move().index()], bonus, LIMIT);
-        }
+        (0..KINDS).map(|kind| weights[kind] * i32::from(*self.0[kind])).sum::<i32>() / 640
     }
 }
 

@@ -25,11 +25,11 @@ impl Search<'_> {
     /// Fades towards a draw as the fifty-move clock runs, so that progress scores better.
     #[inline(always)]
     pub(super) fn evaluation(&mut self, position: &Position, ply: usize) -> i32 {
-        let correction = self.corrections.amount(position, self.stack.earlier_moves(ply));
+        let correction = self.corrections.look_up(position, self.stack.earlier_moves(ply));
         let raw = with_rules(position, self.accumulators.evaluate(self.task.network, position));
         let faded = raw * (256 - i32::from(position.halfmove_clock().min(100))) / 256;
         let misjudgement = self.task.blur.map_or(0, |blur| blur.of(position));
-        faded + misjudgement + correction
+        faded + misjudgement + correction.amount()
     }
 }
 

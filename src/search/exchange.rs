@@ -3,7 +3,8 @@
 use crate::chess::{Bitboard, Move, MoveKind, Piece, Position, Role, attacks};
 
 pub fn worth(role: Role) -> i32 {
-    [100, 320, 330, 520, 980, 0][role.index()]
+    const WORTH: [i32; 6] = [100, 320, 330, 520, 980, 0];
+    WORTH[role.index()]
 }
 
 /// The material that a move takes, with what a promotion adds.

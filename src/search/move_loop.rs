@@ -86,7 +86,8 @@ impl Search<'_> {
         mut depth: i32,
         best_value: i32,
     ) -> i32 {
-        let next = self.play(node.position, node.ply, candidate.mv);
+        let mut next = *node.position;
+        self.play(&mut next, node.ply, candidate.mv);
         let scout = |depth, is_cut_node| {
             Node::zero_window(&next, node.ply + 1, depth, -node.alpha, is_cut_node)
         };

@@ -90,8 +90,7 @@ impl<'a> Picker<'a> {
     pub fn next(&mut self, search: &Search, position: &Position, ply: usize) -> Option<Move> {
         if self.stage == Stage::HashMove {
             self.stage = Stage::GenerateNoisy;
-            if let Some(mv) = self.hash_move {
-                search.task.table.prefetch_after(position, mv);
+            if self.hash_move.is_some() {
                 return self.hash_move;
             }
         }
@@ -118,7 +117,7 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     fn next_good_noisy(&mut self, search: &Search, position: &Position) -> Option<Move> {
         loop {
-            let mv = self.take_best(search, position)?;
+            let mv = self.waiting.ranking.take_best()?;
             // A capture with a good history may lose a little and still be tried early.
             let by_history = || -search.histories.noisy(position, mv) / 48 - 20;
             if Some(mv) == self.hash_move {
@@ -139,10 +138,7 @@ impl<'a> Picker<'a> {
     fn next_quiet(&mut self, search: &Search, position: &Position, ply: usize) -> Option<Move> {
         if self.stage == Stage::Killer {
             self.stage = Stage::GenerateQuiet;
-            if let Some(mv) =
-                self.killer.filter(|&mv| !position.is_noisy(mv) && position.is_legal(mv))
-            {
-                search.task.table.prefetch_after(position, mv);
+            if self.killer.is_some_and(|mv| !position.is_noisy(mv) && position.is_legal(mv)) {
                 return self.killer;
             }
         }
@@ -151,17 +147,10 @@ impl<'a> Picker<'a> {
             self.stage = Stage::Quiet;
         }
         loop {
-            let mv = Some(self.take_best(search, position)?);
+            let mv = Some(self.waiting.ranking.take_best()?);
             if mv != self.hash_move && mv != self.killer {
                 return mv;
             }
         }
-    }
-
-    #[inline(always)]
-    fn take_best(&mut self, search: &Search, position: &Position) -> Option<Move> {
-        let mv = self.waiting.ranking.take_best()?;
-        search.task.table.prefetch_after(position, mv);
-        Some(mv)
     }
 }

@@ -118,7 +118,8 @@ impl Search<'_> {
         let (mut waiting, gain) = (Waiting::new(), ((raised_beta - node.evaluation) / 2).max(0));
         let mut picker = Picker::gains(&mut waiting, node.position, node.hash_move, gain);
         while let Some(mv) = picker.next(self, node.position, node.ply) {
-            let next = self.play(node.position, node.ply, mv);
+            let mut next = *node.position;
+            self.play(&mut next, node.ply, mv);
             let child = |depth| {
                 Node::zero_window(&next, node.ply + 1, depth, 1 - raised_beta, !node.is_cut_node)
             };

@@ -87,7 +87,8 @@ impl Search<'_> {
                 continue;
             }
             searched += 1;
-            let next = self.play(node.position, node.ply, mv);
+            let mut next = *node.position;
+            self.play(&mut next, node.ply, mv);
             let value = -self.quiesce::<K>(&next, node.ply + 1, -node.beta, -node.alpha);
             self.take_back();
             if self.is_aborted {

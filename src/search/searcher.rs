@@ -11,7 +11,7 @@ use super::time::Budget;
 use super::value::MAX_PLY;
 use super::{Blur, Limits, Report, StopHandle, Table, Tablebases};
 use crate::chess::{Game, Move, Position};
-use crate::nnue::{Accumulators, Network, Simd};
+use crate::nnue::{Accumulators, Change, Network, Simd};
 
 /// Nodes between looks at the clock and the stop handle: well under a millisecond.
 const POLL_INTERVAL: u64 = 512;
@@ -141,18 +141,19 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Records a legal move as played at `ply`, and returns the position after it.
+    /// Makes a legal move on a copy of the position at `ply`, and records it as played there.
     #[inline(always)]
-    pub fn play(&mut self, position: &Position, ply: usize, mv: Move) -> Position {
-        let next = position.after(mv);
+    pub fn play(&mut self, position: &mut Position, ply: usize, mv: Move) {
         let frame = &mut self.stack[ply];
         frame.played = Some(mv);
         frame.piece_to = PieceTo::new(position, mv);
         frame.played_quiet = !position.is_noisy(mv);
-        self.accumulators.push(position, mv, &next);
         self.keys.push(position.key());
         self.nodes += 1;
-        next
+        let change = Change::new(position, mv);
+        position.make(mv);
+        self.task.table.prefetch(position);
+        self.accumulators.push(change, position);
     }
 
     #[inline(always)]

@@ -144,13 +144,6 @@ impl Table {
         memory::prefetch(self.cluster(key_of(position)));
     }
 
-    /// Memory is slow enough that even the time to make the move is worth gaining.
-    #[inline(always)]
-    pub(super) fn prefetch_after(&self, position: &Position, mv: Move) {
-        let (key, clock) = position.likely_key_and_clock_after(mv);
-        memory::prefetch(self.cluster(with_clock(key, clock)));
-    }
-
     /// The entry's move, if it has one, is legal, and a mate in its value counts from the root.
     #[inline(always)]
     pub(super) fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
@@ -204,16 +197,11 @@ impl Table {
     }
 }
 
-#[inline(always)]
-fn key_of(position: &Position) -> u64 {
-    with_clock(position.key(), position.halfmove_clock())
-}
-
 /// As the fifty-move draw nears, values depend on the clock, so it becomes part of the key.
 #[inline(always)]
-fn with_clock(key: u64, halfmove_clock: u16) -> u64 {
-    let stage = u64::from(halfmove_clock.saturating_sub(16) / 8);
-    key ^ stage.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+fn key_of(position: &Position) -> u64 {
+    let stage = u64::from(position.halfmove_clock().saturating_sub(16) / 8);
+    position.key() ^ stage.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 #[cfg(test)]
