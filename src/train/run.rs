@@ -217,10 +217,10 @@ impl Learner<'_> {
         seed: u64,
     ) -> Result<Network, TrainError> {
         let sizes = [&self.state.generations[..], &[positions]].concat();
-        let skipped = sizes.len() - window_length(&sizes);
+        let window = window(&sizes);
         let data: Vec<PathBuf> =
-            (skipped + 1..=number).map(|generation| self.run.file(generation, "data")).collect();
-        let in_window: u64 = sizes[skipped..].iter().sum();
+            window.iter().map(|&generation| self.run.file(generation, "data")).collect();
+        let in_window: u64 = window.iter().map(|generation| sizes[generation - 1]).sum();
         let (_, width, buckets) =
             GROWTH.into_iter().rfind(|&(needed, ..)| in_window >= needed).unwrap_or(GROWTH[0]);
         let shape =
@@ -266,26 +266,36 @@ impl Learner<'_> {
     }
 }
 
-/// How many of the newest generations a fit reads. Memory never holds more than for the largest five.
-fn window_length(sizes: &[u64]) -> usize {
-    let mut total = 0;
-    let is_read = |&(age, &size): &(usize, &u64)| {
-        total += size;
-        age < WINDOW || size >= LASTING_GENERATION && total <= WINDOW as u64 * LARGEST_GENERATION
-    };
-    sizes.iter().rev().enumerate().take_while(is_read).count()
+/// The generations that a fit reads, oldest first. Memory never holds more than for the largest five.
+fn window(sizes: &[u64]) -> Vec<usize> {
+    let (mut read, mut total) = (Vec::new(), 0);
+    for (index, &size) in sizes.iter().enumerate().rev() {
+        let has_room = total + size <= WINDOW as u64 * LARGEST_GENERATION;
+        if read.len() < WINDOW || size >= LASTING_GENERATION && has_room {
+            read.insert(0, index + 1);
+            total += size;
+        }
+    }
+    read
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    const SMALL: u64 = 100_000;
+    const LARGE: u64 = LASTING_GENERATION;
+
     #[test]
     fn a_fit_reads_five_generations_and_older_large_ones_that_fit() {
-        let (small, large) = (100_000, LASTING_GENERATION);
-        assert_eq!(window_length(&[small; 3]), 3);
-        assert_eq!(window_length(&[small; 9]), 5);
-        assert_eq!(window_length(&[small, large, large, large, large, large, large, small]), 7);
-        assert_eq!(window_length(&[LARGEST_GENERATION; 9]), 5);
+        assert_eq!(window(&[SMALL; 3]), [1, 2, 3]);
+        assert_eq!(window(&[SMALL; 9]), [5, 6, 7, 8, 9]);
+        assert_eq!(window(&[SMALL, LARGE, LARGE, LARGE, LARGE, LARGE, SMALL]), [2, 3, 4, 5, 6, 7]);
+        assert_eq!(window(&[LARGEST_GENERATION; 9]), [5, 6, 7, 8, 9]);
+    }
+
+    #[test]
+    fn a_generation_that_was_cut_short_does_not_hide_the_ones_before_it() {
+        assert_eq!(window(&[LARGE, SMALL, LARGE, LARGE, LARGE, LARGE, LARGE]), [1, 3, 4, 5, 6, 7]);
     }
 }
