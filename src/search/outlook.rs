@@ -20,7 +20,7 @@ pub struct WinModel {
 
 impl WinModel {
     /// As `spielmann train wdl` fits it for the built-in network; see docs/training.md.
-    pub const FITTED: Self = Self { midpoint: [383.0, 149.0], spread: [78.0, 152.0] };
+    pub const FITTED: Self = Self { midpoint: [381.0, 144.0], spread: [87.0, 143.0] };
 
     /// From 0 with little material to 1 with all of it.
     pub fn phase(position: &Position) -> f64 {
