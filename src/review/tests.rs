@@ -84,7 +84,7 @@ fn errors_are_explained_in_words() {
         ("1. f3 e5 2. g4", "Blunder: allows mate in 1."),
         ("1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qe2", "Blunder: misses mate in 1. Qxf7# was best."),
         ("1. e4 e5 2. Nf3 Qh4 3. Nc3", "Blunder: misses a chance to win the queen"),
-        ("1. e3 d5 2. Qg4", "Blunder: loses the queen on g4."),
+        ("[FEN \"2b1k3/pp6/8/8/8/8/PP6/3QK3 w\"] 1. Qg4", "Blunder: loses the queen on g4."),
         ("1. d4 d5 2. Nf3 Bg4 3. h3 Bxf3 4. a3", "Blunder: does not take back on f3."),
         (
             "[FEN \"r3k3/5ppp/3b4/3N4/8/8/5PPP/5RK1 b\"] 1... Bf8",
