@@ -9,7 +9,6 @@ import re
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 MIDDLEGAMES = (Path(__file__).parent.parent / "src/engine/bench.fen").read_text().splitlines()[4:16]
@@ -37,13 +36,23 @@ class Engine:
         self.process.communicate("quit\n")
 
 
-def search_speed(engine: Engine, threads: int) -> float:
-    engine.ask(f"setoption name Threads value {threads}\nisready", "readyok")
-    nodes, began = 0, time.perf_counter()
-    for fen in MIDDLEGAMES:
-        said = engine.ask(f"position fen {fen}\ngo movetime 200", "bestmove")
-        nodes += int(re.findall(r" nodes (\d+)", said)[-1])
-    return nodes / (time.perf_counter() - began) / 1e6
+def search_speed(engine: Engine, threads: int, fen: str) -> float:
+    """Million nodes a second. Each search starts afresh, since a filled table changes the speed."""
+    engine.ask(f"setoption name Threads value {threads}\nucinewgame\nisready", "readyok")
+    began = time.perf_counter()
+    said = engine.ask(f"position fen {fen}\ngo movetime 200", "bestmove")
+    return int(re.findall(r" nodes (\d+)", said)[-1]) / (time.perf_counter() - began) / 1e6
+
+
+def search_speeds(engine: Engine) -> dict[str, float]:
+    """One thread and two take turns, so that a slow spell of the machine falls on both."""
+    pairs = [[search_speed(engine, threads, fen) for threads in (1, 2)] for fen in MIDDLEGAMES]
+    one, two = (statistics.mean(speeds) for speeds in zip(*pairs))
+    return {
+        "million nodes/s, 1 thread": one,
+        "million nodes/s, 2 threads": two,
+        "gain from a second thread": two / one,
+    }
 
 
 def perft_seconds(engine: Engine) -> float:
@@ -58,22 +67,17 @@ def resident_megabytes(engine: Engine) -> float:
     return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) / 1024
 
 
-MEASURES: dict[str, Callable[[Engine], float]] = {
-    "resident MB, 16 MB hash": resident_megabytes,
-    "perft 6, seconds": perft_seconds,
-    "million nodes/s, 1 thread": lambda engine: search_speed(engine, 1),
-    "million nodes/s, 2 threads": lambda engine: search_speed(engine, 2),
-}
-
-
 def measure(program: str) -> dict[str, float]:
     began = time.perf_counter()
     engine = Engine(program)
-    figures = {"start to readyok, ms": 1000 * (time.perf_counter() - began)}
-    figures |= {name: take(engine) for name, take in MEASURES.items()}
+    figures = {
+        "start to readyok, ms": 1000 * (time.perf_counter() - began),
+        "resident MB, 16 MB hash": resident_megabytes(engine),
+        "perft 6, seconds": perft_seconds(engine),
+        **search_speeds(engine),
+    }
     engine.close()
-    one, two = figures["million nodes/s, 1 thread"], figures["million nodes/s, 2 threads"]
-    return figures | {"gain from a second thread": two / one}
+    return figures
 
 
 def main() -> None:
