@@ -1,9 +1,7 @@
-use std::process::Command;
-
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{SPIELMANN, finish, run, run_in};
+use crate::{run, run_in};
 
 #[test]
 fn a_pipe_gets_no_banner_and_nothing_on_stderr() {
@@ -86,6 +84,10 @@ fn a_line_of_forced_moves_can_be_counted_very_deep() {
 #[cfg(unix)]
 #[test]
 fn the_deepest_search_fits_a_small_stack() {
+    use std::process::Command;
+
+    use crate::{SPIELMANN, finish};
+
     let input = "position fen 8/8/8/3k4/8/3K4/3P4/8 w - - 0 1\ngo depth 250 nodes 3000000\n\
         position fen 8/8/8/p1p1p1pk/P1P1P1Pp/7P/8/K7 w\ngo depth 250 nodes 3000000\n";
     let run =
