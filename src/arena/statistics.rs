@@ -62,6 +62,9 @@ impl fmt::Display for Tally {
         )?;
         match (self.elo(), self.elo_margin()) {
             (Some(elo), Some(margin)) => write!(f, ", Elo {elo:+.0} +/- {margin:.0}"),
+            (Some(elo), None) if self.pair_count() > 1 && self.score_error() == 0.0 => {
+                write!(f, ", Elo {elo:+.0}, no error bar since every pair scored the same")
+            }
             (Some(elo), None) => write!(f, ", Elo {elo:+.0}, too few games for an error bar"),
             (None, _) => Ok(()),
         }
@@ -139,6 +142,15 @@ mod tests {
         tally.add_pair([2, 2]);
         assert_eq!(tally.to_string(), "2 games, +2 =0 -0, 100.0%");
         assert_eq!(Sprt { elo0: 0.0, elo1: 15.0 }.decision(&tally), None);
+    }
+
+    #[test]
+    fn a_missing_error_bar_is_explained() {
+        let mut tally = Tally::default();
+        tally.add_pair([2, 0]);
+        assert!(tally.to_string().ends_with("too few games for an error bar"));
+        tally.add_pair([1, 1]);
+        assert!(tally.to_string().ends_with("every pair scored the same"));
     }
 
     #[test]
