@@ -62,10 +62,9 @@ impl fmt::Display for Tally {
         )?;
         match (self.elo(), self.elo_margin()) {
             (Some(elo), Some(margin)) => write!(f, ", Elo {elo:+.0} +/- {margin:.0}"),
-            (Some(elo), None) if self.pair_count() > 1 && self.score_error() == 0.0 => {
-                write!(f, ", Elo {elo:+.0}, no error bar since every pair scored the same")
+            (Some(elo), None) => {
+                write!(f, ", Elo {elo:+.0}, too few differing results for an error bar")
             }
-            (Some(elo), None) => write!(f, ", Elo {elo:+.0}, too few games for an error bar"),
             (None, _) => Ok(()),
         }
     }
@@ -146,11 +145,13 @@ mod tests {
 
     #[test]
     fn a_missing_error_bar_is_explained() {
-        let mut tally = Tally::default();
-        tally.add_pair([2, 0]);
-        assert!(tally.to_string().ends_with("too few games for an error bar"));
-        tally.add_pair([1, 1]);
-        assert!(tally.to_string().ends_with("every pair scored the same"));
+        let (one_pair, level_pairs) = (vec![[2, 0]], vec![[2, 0], [1, 1]]);
+        let near_whitewash = [vec![[2, 2]; 49], vec![[2, 1]]].concat();
+        for pairs in [one_pair, level_pairs, near_whitewash] {
+            let mut tally = Tally::default();
+            pairs.into_iter().for_each(|pair| tally.add_pair(pair));
+            assert!(tally.to_string().ends_with("too few differing results for an error bar"));
+        }
     }
 
     #[test]
