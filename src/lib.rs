@@ -18,6 +18,7 @@
 mod arena;
 mod chess;
 mod cli;
+mod compression;
 mod engine;
 #[cfg(feature = "tools")]
 mod files;

@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use rand::seq::SliceRandom;
 
+use super::book::Opening;
 use super::referee::{self, Conditions, Ending, Entrant, PlayedGame, Seat};
 use super::{Sprt, Tally};
 use crate::chess::{Color, Game, Position};
@@ -16,7 +17,7 @@ use crate::{interrupt, parallel};
 
 pub enum Openings {
     /// Played in a shuffled order, and again when all have been.
-    Listed(Vec<Game>),
+    Listed(Vec<Opening>),
     /// A few random plies that leave the game even.
     Generated { is_chess960: bool },
 }
@@ -91,7 +92,7 @@ impl Match {
     fn introduce(&self, seats: &mut [Seat; 2]) -> Result<[String; 2], EngineFault> {
         let most_demanding = match &self.openings {
             Openings::Listed(games) => {
-                games.iter().map(|game| *game.start()).find(Position::needs_chess960)
+                games.iter().map(|opening| opening.start).find(Position::needs_chess960)
             }
             Openings::Generated { is_chess960 } => is_chess960.then(|| Position::chess960(0)),
         };
@@ -112,7 +113,7 @@ impl Match {
     /// The first entrant has White in the first game.
     fn play_pair(&self, board: &mut Board, number: u64) -> [PlayedGame; 2] {
         let opening = match (&self.openings, &mut board.judge) {
-            (Openings::Listed(games), _) => games[(number % games.len() as u64) as usize].clone(),
+            (Openings::Listed(games), _) => games[(number % games.len() as u64) as usize].game(),
             (Openings::Generated { is_chess960 }, Some(judge)) => {
                 let mut random = openings::random_stream(self.seed, number);
                 let start = if *is_chess960 {

@@ -91,8 +91,13 @@ impl Position {
     }
 
     pub(super) fn parse_san(&self, text: &str) -> Result<Move, MoveError> {
-        let bare = text.trim_end_matches(['+', '#', '!', '?']);
-        let bare = bare.strip_suffix("e.p.").unwrap_or(bare);
+        let signs = ['+', '#', '!', '?'];
+        let bare = text.trim_end_matches(signs);
+        let bare = match bare.as_bytes() {
+            [.., b'p' | b'.'] => ["e.p.", "e.p", "ep"].iter().find_map(|it| bare.strip_suffix(it)),
+            _ => None,
+        }
+        .map_or(bare, |bare| bare.trim_end_matches(signs));
         if let Some(is_kingside) = castling_wing(bare) {
             let reason = "castling on that side is not possible now";
             let refusal = || MoveError::Illegal(text.to_owned(), reason.to_owned());

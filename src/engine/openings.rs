@@ -1,11 +1,18 @@
 //! Random openings, for self-play, matches and `genfens`.
 
+use std::path::Path;
+
+use encoding_rs::Encoding;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::Solo;
-use crate::chess::{Game, Position};
+use crate::chess::{Epd, Game, Position};
+use crate::formats::{EpdFileError, EpdReader};
+
+/// Of a larger book, a sample of this many openings is kept.
+const MOST_OPENINGS: usize = 100_000;
 
 /// A named algorithm, so that a seed means the same in every release.
 pub type Random = Xoshiro256PlusPlus;
@@ -14,6 +21,31 @@ pub type Random = Xoshiro256PlusPlus;
 pub fn random_stream(seed: u64, index: u64) -> Random {
     let series: u64 = Random::seed_from_u64(seed).random();
     Random::seed_from_u64(series.wrapping_add(index))
+}
+
+/// All of a book's openings or, so that memory does not grow with it, a fair sample of them
+/// (reservoir sampling).
+pub fn sample<T, E>(book: impl Iterator<Item = Result<T, E>>, seed: u64) -> Result<Vec<T>, E> {
+    let (mut kept, mut random) = (Vec::new(), random_stream(seed, u64::MAX));
+    for (index, opening) in book.enumerate() {
+        let opening = opening?;
+        if index < MOST_OPENINGS {
+            kept.push(opening);
+        } else if let Some(old) = kept.get_mut(random.random_range(0..=index)) {
+            *old = opening;
+        }
+    }
+    Ok(kept)
+}
+
+/// A `sample` of an EPD file's positions, without their operations. It is never empty.
+pub fn sample_epd_file(
+    path: &Path,
+    encoding: Option<&'static Encoding>,
+    seed: u64,
+) -> Result<Vec<Epd>, EpdFileError> {
+    let bare = |epd: Epd| Epd::new(epd.position);
+    sample(EpdReader::open(path, encoding)?.map(|epd| epd.map(bare)), seed)
 }
 
 pub fn random_chess960(random: &mut Random) -> Position {
@@ -56,4 +88,19 @@ pub fn random_opening(
         }
     }
     Game::from_position(*start)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sample_is_bounded_and_comes_from_the_whole_book() {
+        let of = |count| sample((0..count).map(Ok::<_, ()>), 1).unwrap();
+        assert_eq!(of(3), [0, 1, 2]);
+        let kept = of(4 * MOST_OPENINGS);
+        let from_last_quarter = kept.iter().filter(|&&it| it >= 3 * MOST_OPENINGS).count();
+        assert_eq!(kept.len(), MOST_OPENINGS);
+        assert!(from_last_quarter.abs_diff(MOST_OPENINGS / 4) < MOST_OPENINGS / 100);
+    }
 }

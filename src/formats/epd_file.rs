@@ -1,10 +1,14 @@
-//! Files of positions, one EPD or FEN to a line.
+//! Files of positions, one EPD or FEN to a line, read as a stream.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::decoding;
+use encoding_rs::Encoding;
+
+use super::decoding::Decoder;
 use crate::chess::{Epd, EpdError};
+use crate::compression::{self, Stream};
 
 /// The largest opening books in use are under 200 MB.
 const MAX_BYTES: u64 = 256 << 20;
@@ -27,45 +31,109 @@ enum Problem {
     LongLine(usize),
     #[error("the file is larger than {} MB", MAX_BYTES >> 20)]
     TooLarge,
-    #[error("there is not enough free memory for more than {0} positions")]
-    OutOfMemory(usize),
     #[error("the file holds no position")]
     Empty,
 }
 
-/// Every position of a file, of which there is at least one.
-pub fn read_epd_file(path: &Path) -> Result<Vec<Epd>, EpdFileError> {
-    let read = || {
-        let file = std::fs::File::open(super::as_spelt_on_disk(path))?;
-        if file.metadata()?.len() > MAX_BYTES { Err(Problem::TooLarge) } else { parse(file) }
-    };
-    read().map_err(|problem| EpdFileError { path: path.to_owned(), problem })
+/// Gives at least one item. An error is the last.
+pub struct EpdReader {
+    path: PathBuf,
+    decoder: Decoder<Stream<'static>>,
+    /// Decoded text, of which `place` bytes have been used.
+    text: String,
+    place: usize,
+    bytes_read: u64,
+    line_number: usize,
+    may_be_title: bool,
+    has_position: bool,
+    has_ended: bool,
 }
 
-fn parse(input: impl Read + Send) -> Result<Vec<Epd>, Problem> {
-    let mut bytes = Vec::new();
-    if decoding::byte_text(input)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        return Err(Problem::TooLarge);
+impl EpdReader {
+    pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self, EpdFileError> {
+        let open = || {
+            let file = File::open(super::as_spelt_on_disk(path))?;
+            if file.metadata()?.len() > MAX_BYTES {
+                return Err(Problem::TooLarge);
+            }
+            Ok(Self::new(path, file, encoding)?)
+        };
+        open().map_err(|problem| EpdFileError { path: path.to_owned(), problem })
     }
-    let line_end = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
-    let (mut positions, mut may_be_title) = (Vec::new(), true);
-    for (line, number) in bytes.split(|&byte| byte == line_end).zip(1..) {
-        if line.len() > MAX_LINE_BYTES {
-            return Err(Problem::LongLine(number));
+
+    fn new(
+        path: &Path,
+        input: impl Read + Send + 'static,
+        encoding: Option<&'static Encoding>,
+    ) -> io::Result<Self> {
+        Ok(Self {
+            path: path.to_owned(),
+            decoder: Decoder::new(compression::unpacked(input, &["epd", "fen"])?, encoding)?,
+            text: String::new(),
+            place: 0,
+            bytes_read: 0,
+            line_number: 0,
+            may_be_title: true,
+            has_position: false,
+            has_ended: false,
+        })
+    }
+
+    fn next_position(&mut self) -> Result<Option<Epd>, Problem> {
+        while let Some(line) = self.next_line()? {
+            // Editors leave a byte order mark at the start, and old ones Ctrl-Z at the end.
+            let is_blank = |c: char| c.is_whitespace() || "\u{feff}\x1a".contains(c);
+            let line = self.text[line].trim_matches(is_blank);
+            if line.is_empty() || line.starts_with(['#', '%', ';']) {
+                continue;
+            }
+            let is_title = std::mem::take(&mut self.may_be_title) && line.matches('/').count() < 4;
+            if !is_title {
+                self.has_position = true;
+                return line.parse().map(Some).map_err(|it| Problem::Line(self.line_number, it));
+            }
         }
-        let line = decoding::decode(line);
-        // Editors leave a byte order mark at the start, and old ones Ctrl-Z at the end.
-        let line = line.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\x1a".contains(c));
-        if line.is_empty() || line.starts_with(['#', '%', ';']) {
-            continue;
-        }
-        let is_title = std::mem::take(&mut may_be_title) && line.matches('/').count() < 4;
-        if !is_title {
-            positions.try_reserve(1).map_err(|_| Problem::OutOfMemory(positions.len()))?;
-            positions.push(line.parse().map_err(|cause| Problem::Line(number, cause))?);
+        if self.has_position { Ok(None) } else { Err(Problem::Empty) }
+    }
+
+    /// The next line's place in `text`.
+    fn next_line(&mut self) -> Result<Option<std::ops::Range<usize>>, Problem> {
+        self.line_number += 1;
+        let mut is_last = false;
+        loop {
+            let rest = &self.text.as_bytes()[self.place..];
+            let length = rest.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(rest.len());
+            if length > MAX_LINE_BYTES {
+                return Err(Problem::LongLine(self.line_number));
+            }
+            // A line end may have a second half.
+            if length + 1 < rest.len() || is_last {
+                let line = self.place..self.place + length;
+                let end = if rest[length..].starts_with(b"\r\n") { 2 } else { 1 };
+                self.place += rest.len().min(length + end);
+                return Ok((!rest.is_empty()).then_some(line));
+            }
+            is_last = !self.read_more()?;
         }
     }
-    if positions.is_empty() { Err(Problem::Empty) } else { Ok(positions) }
+
+    fn read_more(&mut self) -> Result<bool, Problem> {
+        let Some(piece) = self.decoder.next_piece()? else { return Ok(false) };
+        self.text.drain(..std::mem::take(&mut self.place));
+        self.text += &piece.text();
+        self.bytes_read += piece.bytes.len() as u64;
+        if self.bytes_read > MAX_BYTES { Err(Problem::TooLarge) } else { Ok(true) }
+    }
+}
+
+impl Iterator for EpdReader {
+    type Item = Result<Epd, EpdFileError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let next = if self.has_ended { None } else { self.next_position().transpose() };
+        self.has_ended = !matches!(next, Some(Ok(_)));
+        Some(next?.map_err(|problem| EpdFileError { path: self.path.clone(), problem }))
+    }
 }
 
 #[cfg(test)]
@@ -73,6 +141,11 @@ mod tests {
     use super::*;
 
     const LINE: &str = "4k3/8/8/8/8/8/8/R3K3 w - - id \"Grün\";";
+
+    fn parse(bytes: impl Into<Vec<u8>>) -> Result<Vec<Epd>, String> {
+        let reader = EpdReader::new(Path::new("a"), io::Cursor::new(bytes.into()), None).unwrap();
+        reader.collect::<Result<_, _>>().map_err(|error| error.to_string())
+    }
 
     #[test]
     fn files_as_editors_save_them_give_the_same_positions() {
@@ -85,14 +158,14 @@ mod tests {
             format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
             plain.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         ] {
-            assert_eq!(parse(bytes.as_slice()).unwrap(), expected);
+            assert_eq!(parse(bytes).unwrap(), expected);
         }
     }
 
     #[test]
     fn a_bad_line_is_named() {
-        let error = parse(format!("{LINE}\n\n8/8 w").as_bytes()).unwrap_err();
-        assert_eq!(error.to_string(), "line 3: the board has 2 ranks, not 8");
-        assert!(matches!(parse(b"only a title".as_slice()), Err(Problem::Empty)));
+        let error = parse(format!("{LINE}\r\n").repeat(5000) + "\r\n8/8 w").unwrap_err();
+        assert_eq!(error, "a: line 5002: the board has 2 ranks, not 8");
+        assert_eq!(parse("only a title").unwrap_err(), "a: the file holds no position");
     }
 }

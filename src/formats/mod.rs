@@ -13,7 +13,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use decoding::decode;
-pub use epd_file::read_epd_file;
+pub use epd_file::{EpdFileError, EpdReader};
 pub use polyglot::Book;
 pub use syzygy::{Tables, Wdl};
 

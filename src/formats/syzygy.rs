@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
 use shakmaty::Chess;
-use shakmaty_syzygy::{SyzygyError, Tablebase};
+use shakmaty_syzygy::{ProbeError, SyzygyError, Tablebase};
 
 use super::shakmaty_bridge;
 use crate::chess::Position;
@@ -17,7 +17,7 @@ pub use shakmaty_syzygy::Wdl;
 
 pub struct Tables {
     library: Tablebase<Chess>,
-    /// Each table that could not be read, and whether that has been reported.
+    /// Each table that could not be read with the cause, and whether that has been reported.
     failures: Mutex<BTreeMap<String, bool>>,
 }
 
@@ -67,21 +67,26 @@ impl Tables {
         Some(distance.ignore_rounding().0)
     }
 
-    /// One message for each damaged table that has come to light since the last call.
+    /// One message for each unreadable table that has come to light since the last call.
     pub fn new_failures(&self) -> Vec<String> {
         let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
         let unreported = failures.iter_mut().filter_map(|(table, is_reported)| {
             (!std::mem::replace(is_reported, true)).then_some(table)
         });
-        unreported
-            .map(|table| format!("the Syzygy {table} is damaged; playing without it"))
-            .collect()
+        unreported.map(|table| format!("the Syzygy {table}; playing without it")).collect()
     }
 
     fn noting<T>(&self, probe: Result<T, SyzygyError>) -> Option<T> {
-        if let Err(SyzygyError::ProbeFailed { metric, material, .. }) = &probe {
+        if let Err(SyzygyError::ProbeFailed { metric, material, error }) = &probe {
+            let cause = match &**error {
+                // The system's own refusal, such as too many open files, is no fault of the table.
+                ProbeError::Read { error } if error.raw_os_error().is_some() => {
+                    format!("cannot be read: {error}")
+                }
+                _ => "is damaged".to_owned(),
+            };
             let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
-            failures.entry(format!("{metric} table {material}")).or_default();
+            failures.entry(format!("{metric} table {material} {cause}")).or_default();
         }
         probe.ok()
     }

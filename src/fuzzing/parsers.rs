@@ -8,8 +8,8 @@ use tempfile::NamedTempFile;
 
 use crate::chess::{Epd, Game, Position};
 use crate::engine::Solo;
-use crate::formats::pgn::Reader;
-use crate::formats::{Book, read_epd_file};
+use crate::formats::pgn::{Dialect, Reader};
+use crate::formats::{Book, EpdReader};
 use crate::nnue::Network;
 use crate::progress::Silent;
 use crate::search::static_evaluation;
@@ -48,7 +48,10 @@ pub fn fen(bytes: &[u8]) {
 }
 
 pub fn epd_file(bytes: &[u8]) {
-    for epd in accepted(read_epd_file(file_of(bytes).path())).into_iter().flatten() {
+    let file = file_of(bytes);
+    for epd in
+        accepted(EpdReader::open(file.path(), None)).into_iter().flatten().filter_map(accepted)
+    {
         assert_sound(&epd.position);
         // Only what the standard calls an opcode is ever written.
         let is_opcode = |word: &str| word.chars().all(|letter| letter.is_ascii_alphabetic());
@@ -69,8 +72,9 @@ pub fn moves(bytes: &[u8]) {
 }
 
 pub fn pgn(bytes: &[u8]) {
-    let games = |bytes| -> Vec<_> {
-        let entries = accepted(Reader::new(bytes)).into_iter().flatten().filter_map(accepted);
+    let games = |bytes: &[u8]| -> Vec<_> {
+        let reader = Reader::new(std::io::Cursor::new(bytes.to_vec()), Dialect::default());
+        let entries = accepted(reader).into_iter().flatten().filter_map(accepted);
         entries.map(|entry| accepted(entry.game)).collect()
     };
     let read: Vec<_> = games(bytes).into_iter().flatten().collect();

@@ -2,17 +2,21 @@
 //!
 //! What we add carries a `[%review ...]` command, which viewers hide. It lists what is ours, so
 //! that a later review removes exactly that, even from a comment that the user has added to.
+//! Where another program has stripped that command, our notes are known by their exact form.
 
 use super::Review;
 use super::chances::Mark;
 use super::examiner::Judgement;
 use super::reviewer::is_wanted;
 use crate::chess::{Epd, Move};
-use crate::formats::pgn::{Line, PgnGame, Ply};
+use crate::formats::pgn::{Line, PgnGame, Ply, prose};
 use crate::search::Score;
 use crate::text::printable;
 
 const COMMAND: &str = "[%review ";
+/// How each of our reasons begins.
+const REASONS: [&str; 5] =
+    ["allows ", "misses ", "loses ", "does not take back ", "the score goes from "];
 const OUR_LINE: &str = "[%review line]";
 /// The glyphs from `!` to "only move". A move has at most one of them, and the user's comes first.
 const VERDICT_GLYPHS: std::ops::RangeInclusive<u8> = 1..=7;
@@ -37,7 +41,9 @@ fn annotate(ply: &mut Ply, judgement: &Judgement) {
         });
         ours.push("eval".to_owned());
     }
-    if let Some(note) = judgement.note() {
+    // The user may have written a note as short as "Only move.", so that is never taken out.
+    let is_new = |note: &String| !ply.comments.iter().any(|it| prose(it).ends_with(note.as_str()));
+    if let Some(note) = judgement.note().filter(is_new) {
         words.push(note);
         ours.push("note".to_owned());
     }
@@ -60,10 +66,15 @@ fn annotate(ply: &mut Ply, judgement: &Judgement) {
     }
 }
 
-/// Unless the user has it already.
+/// Unless the user has it already. A line without comments may be ours from an earlier review,
+/// and counts if its first move is the same.
 fn add_line(ply: &mut Ply, moves: &[Move]) {
     let is_known = |line: &Line| {
-        line.plies.iter().map(|ply| ply.mv).take(moves.len()).eq(moves.iter().copied().map(Some))
+        let is_bare = line.plies.len() > 1
+            && line.plies.iter().flat_map(|it| &it.comments).all(String::is_empty);
+        let count = if is_bare { 1 } else { moves.len() };
+        let old = line.plies.iter().map(|ply| ply.mv);
+        old.take(count).eq(moves.iter().copied().map(Some).take(count))
     };
     if !ply.variations.iter().any(is_known) {
         let mut line = Line::of(moves);
@@ -76,7 +87,11 @@ pub fn without_review(mut game: PgnGame) -> PgnGame {
     for ply in &mut game.main_line.plies {
         ply.variations.retain(|line| !is_our_untouched_line(line));
         ply.comments.retain_mut(|comment| {
-            let Some((rest, glyph)) = split_off_ours(comment) else { return true };
+            let Some((rest, glyph)) =
+                split_off_ours(comment).or_else(|| split_off_bare_note(comment))
+            else {
+                return true;
+            };
             ply.glyphs.retain(|&other| Some(other) != glyph);
             *comment = rest;
             !comment.is_empty()
@@ -101,7 +116,10 @@ fn split_off_ours(comment: &str) -> Option<(String, Option<u8>)> {
         let starts = Mark::ERRORS.map(|mark| {
             before.rfind(&format!("{}:", mark.name())).filter(|_| before.ends_with("best."))
         });
-        let only_move = before.strip_suffix("Only move.").map(str::len);
+        let only_move = before
+            .strip_suffix("move.")
+            .and_then(|it| it.trim_end().strip_suffix("Only"))
+            .map(str::len);
         before = before[..starts.into_iter().flatten().max().or(only_move).unwrap_or(before.len())]
             .trim_end();
     }
@@ -113,6 +131,19 @@ fn split_off_ours(comment: &str) -> Option<(String, Option<u8>)> {
         format!("{}{after}", rest.trim_end()).trim().to_owned(),
         ours.iter().find_map(|word| word.parse().ok()),
     ))
+}
+
+/// As `split_off_ours`, for a note whose command is gone: `Mark: reason. Move was best.`
+fn split_off_bare_note(comment: &str) -> Option<(String, Option<u8>)> {
+    Mark::ERRORS.into_iter().find_map(|mark| {
+        let (before, rest) = comment.split_once(&format!("{}:", mark.name()))?;
+        let (note, after) = rest.split_once("best.")?;
+        let note = prose(note);
+        let (reason, best) = note.strip_suffix(" was")?.split_once(". ")?;
+        let is_ours = REASONS.iter().any(|start| reason.starts_with(start)) && !best.contains(' ');
+        let rest = format!("{}{after}", before.trim_end()).trim().to_owned();
+        is_ours.then_some((rest, Some(mark.glyph())))
+    })
 }
 
 /// The positions in which this player, or anyone, missed one clearly best move.

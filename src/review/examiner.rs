@@ -3,7 +3,7 @@
 use super::chances::{self, Mark};
 use super::reasons::{self, Reason};
 use crate::chess::{Game, Move, Position};
-use crate::search::{Limits, Score};
+use crate::search::{Limits, Score, StopHandle};
 use crate::uci::{AnyEngine, EngineFault};
 
 /// A first look that finds this much loss is repeated more deeply.
@@ -78,6 +78,7 @@ impl Judgement {
 pub struct Examiner {
     pub engine: AnyEngine,
     pub limits: Limits,
+    pub stop: StopHandle,
 }
 
 impl Examiner {
@@ -161,7 +162,7 @@ impl Examiner {
 
     /// At least one, whose line is not empty unless the game is over.
     fn opinions(&mut self, game: &Game, limits: &Limits) -> Result<Vec<Opinion>, EngineFault> {
-        let lines = self.engine.best_lines(game, limits, |_| {})?;
+        let lines = self.engine.finished_lines(game, limits, &self.stop)?;
         Ok(lines
             .into_iter()
             .map(|report| Opinion { score: report.score, line: report.line })

@@ -9,15 +9,17 @@ mod examiner;
 mod json;
 pub mod lines;
 mod material;
+mod outputs;
 mod page;
 mod reasons;
 mod reviewer;
 pub mod suite;
 mod summary;
 
-pub use annotation::{annotated, puzzles};
+use annotation::{annotated, puzzles};
 pub use json::GameJson;
-pub use page::Page;
+pub use outputs::{GamesOutput, Outputs};
+use page::Page;
 pub use reviewer::{Review, Reviewer, is_wanted};
 pub use summary::Summary;
 

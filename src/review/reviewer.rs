@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::annotation;
 use super::examiner::{Examiner, Judgement};
 use crate::formats::pgn::{BadGame, Entry, PgnGame};
-use crate::search::Limits;
+use crate::parallel;
+use crate::search::{Limits, StopHandle};
 use crate::uci::{EngineChoice, EngineFault, Fault};
-use crate::{interrupt, parallel};
 
 pub struct Review {
     /// The game's place in its file, from 1.
@@ -21,6 +21,7 @@ pub struct Review {
 
 pub struct Reviewer {
     examiners: Vec<Examiner>,
+    stop: StopHandle,
 }
 
 /// A job before it is done, and its result after.
@@ -36,17 +37,23 @@ impl Reviewer {
         choice: &EngineChoice,
         limits: &Limits,
         threads: usize,
+        stop: &StopHandle,
     ) -> Result<Self, EngineFault> {
-        let examiner = |_| Ok(Examiner { engine: choice.start()?, limits: limits.clone() });
-        Ok(Self { examiners: (0..threads).map(examiner).collect::<Result<_, _>>()? })
+        let examiner = |_| {
+            Ok(Examiner { engine: choice.start()?, limits: limits.clone(), stop: stop.clone() })
+        };
+        Ok(Self {
+            examiners: (0..threads).map(examiner).collect::<Result<_, _>>()?,
+            stop: stop.clone(),
+        })
     }
 
-    /// Hands on each game in order, with its original text, until they end or a signal comes.
+    /// Hands on each game in order, with its entry, until they end or the review is stopped.
     pub fn review<E: From<EngineFault> + Send>(
         &mut self,
         entries: impl Iterator<Item = Result<Entry, E>> + Send,
         mut on_ply: impl FnMut(),
-        mut on_game: impl FnMut(Result<Review, BadGame>, &[u8]) -> Result<(), E>,
+        mut on_game: impl FnMut(Result<Review, BadGame>, &Entry) -> Result<(), E>,
     ) -> Result<(), E> {
         let examine = |examiner: &mut Examiner, job: Piece<(Arc<PgnGame>, usize), E>| match job {
             Piece::Ply((game, ply)) => {
@@ -68,24 +75,13 @@ impl Reviewer {
                         .map_err(E::from)
                         .inspect(|()| on_ply()),
                     Piece::End(entry) => {
-                        let Entry { number, game, source, .. } = *entry;
-                        let judgements = std::mem::take(&mut judgements);
-                        on_game(
-                            game.map(|game| Review {
-                                number,
-                                game: annotation::without_review(game),
-                                judgements,
-                            }),
-                            &source,
-                        )
+                        let (number, judgements) = (entry.number, std::mem::take(&mut judgements));
+                        let game = entry.game.clone().map(annotation::without_review);
+                        on_game(game.map(|game| Review { number, game, judgements }), &entry)
                     }
                     Piece::Failure(error) => Err(error),
                 };
-                if result.is_err() || interrupt::is_requested() {
-                    Break(result)
-                } else {
-                    Continue(())
-                }
+                if result.is_err() || self.stop.is_stopped() { Break(result) } else { Continue(()) }
             });
         ending.unwrap_or(Ok(()))
     }

@@ -1,12 +1,15 @@
 //! Test suites: what an EPD line expects of an engine.
 
 use std::fmt;
+use std::path::Path;
 
+use encoding_rs::Encoding;
 use serde_json::{Value, json};
 
 use super::lines::LineJson;
 use crate::chess::{Epd, Game, Move};
-use crate::search::{Limits, Report, Score};
+use crate::formats::{EpdFileError, EpdReader};
+use crate::search::{Limits, Report, Score, StopHandle};
 use crate::text::{printable, quoted};
 use crate::uci::{AnyEngine, EngineFault};
 
@@ -21,19 +24,31 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// The error names the first position whose operations make no sense.
-    pub fn all(positions: Vec<Epd>) -> Result<Vec<Self>, String> {
-        let problem = |(epd, number)| {
-            let expected =
-                Expectation::of(&epd).map_err(|it| format!("position {number}: {it}"))?;
+    /// The problems of a file, as a stream. Operations that make no sense are an error.
+    pub fn all(
+        path: &Path,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<impl Iterator<Item = Result<Self, String>>, String> {
+        let problem = move |(epd, number): (Result<Epd, EpdFileError>, usize)| {
+            let epd = epd.map_err(|cause| cause.to_string())?;
+            let expected = Expectation::of(&epd)
+                .map_err(|cause| format!("{}: position {number}: {cause}", path.display()))?;
             Ok(Self { number, epd, expected })
         };
-        positions.into_iter().zip(1..).map(problem).collect()
+        Ok(EpdReader::open(path, encoding)
+            .map_err(|cause| cause.to_string())?
+            .zip(1..)
+            .map(problem))
     }
 
-    pub fn attempt(self, engine: &mut AnyEngine, limits: &Limits) -> Result<Attempt, EngineFault> {
+    pub fn attempt(
+        self,
+        engine: &mut AnyEngine,
+        limits: &Limits,
+        stop: &StopHandle,
+    ) -> Result<Attempt, EngineFault> {
         engine.new_game()?;
-        let lines = engine.best_lines(&Game::from_position(self.epd.position), limits, |_| {})?;
+        let lines = engine.finished_lines(&Game::from_position(self.epd.position), limits, stop)?;
         Ok(Attempt { problem: self, lines })
     }
 

@@ -4,14 +4,19 @@ use crate::chess::tests::oracle;
 use crate::formats::pgn::PgnGame;
 use crate::formats::pgn::Reader;
 use crate::review::reasons::Reason;
-use crate::search::Limits;
+use crate::search::{Limits, StopHandle};
 use crate::uci::{EngineChoice, EngineFault};
 
 fn reviews(text: &[u8], games: usize, threads: usize) -> Vec<Review> {
-    let mut reviewer =
-        Reviewer::new(&EngineChoice::default(), &Limits::new().nodes(4000), threads).unwrap();
+    let mut reviewer = Reviewer::new(
+        &EngineChoice::default(),
+        &Limits::new().nodes(4000),
+        threads,
+        &StopHandle::new(),
+    )
+    .unwrap();
     let (entries, mut reviews) =
-        (Reader::new(text).unwrap().take(games).map(|entry| Ok(entry.unwrap())), Vec::new());
+        (Reader::of_bytes(text).take(games).map(|entry| Ok(entry.unwrap())), Vec::new());
     reviewer
         .review::<EngineFault>(
             entries,
@@ -132,7 +137,25 @@ fn a_second_review_on_more_threads_changes_nothing_and_the_users_notes_stay() {
     assert_eq!(annotated(&again).to_string(), once);
     assert_eq!(
         again.game.main_line,
-        Reader::new(original.as_bytes()).unwrap().next().unwrap().unwrap().game.unwrap().main_line
+        Reader::of_bytes(original).next().unwrap().unwrap().game.unwrap().main_line
     );
     assert!(once.contains("misses mate in 1") && once.contains("Qxf7#"), "{once}");
+}
+
+#[test]
+fn notes_do_not_double_after_another_program_has_stripped_our_commands() {
+    let reviewed = |text: &str| annotated(&reviews(text.as_bytes(), 1, 1)[0]).to_string();
+    let once = reviewed("1. e4 e5 2. Nf3 Qh4 {Bold.} 3. Nc3 Nc6 4. a3 Bc5 5. a4 *");
+    let without = |command: &str| {
+        let mut parts = once.split(command);
+        let first = parts.next().unwrap().to_owned();
+        parts.fold(first, |text, part| text + part.split_once(']').unwrap().1)
+    };
+    let counts = |text: &str| {
+        ["Blunder:", "best.", "[%eval", "$4", "(", "Bold."].map(|it| text.matches(it).count())
+    };
+    assert!(counts(&once)[0] >= 2 && once.lines().all(|line| line.len() < 80), "{once}");
+    for stripped in [without("[%review"), without("[%")] {
+        assert_eq!(counts(&reviewed(&stripped)), counts(&once), "{stripped}");
+    }
 }

@@ -97,8 +97,7 @@ mod tests {
     #[test]
     fn alternatives_come_round_in_turn_and_back_leaves_them() {
         let text = "1. e4 e5 (1... c5 2. Nf3) (1... e6) 2. Nf3 *".as_bytes();
-        let mut cursor =
-            Cursor::new(Reader::new(text).unwrap().next().unwrap().unwrap().game.unwrap());
+        let mut cursor = Cursor::new(Reader::of_bytes(text).next().unwrap().unwrap().game.unwrap());
         let mut after = |step: fn(&mut Cursor)| {
             step(&mut cursor);
             Position::start().san_line(cursor.game().moves())

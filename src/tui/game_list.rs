@@ -1,29 +1,121 @@
 //! The games of a file, to choose from.
 
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::time::{Duration, Instant};
+
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
+use tempfile::SpooledTempFile;
 
 use super::widgets;
-use crate::formats::pgn::{Entry, PgnGame, Reader};
+use crate::formats::pgn::{Dialect, Entry, PgnGame, PieceLetters, Reader};
 use crate::text::printable;
 
-/// A game kept as its text, which is far smaller than its tree.
-pub struct Listed {
-    description: String,
-    source: Vec<u8>,
+/// How many games are read beyond the chosen one.
+const READ_AHEAD: usize = 5000;
+/// How long reading may keep the screen waiting.
+const READING_TIME: Duration = Duration::from_millis(200);
+/// More text than this goes to a temporary file.
+const MEMORY_BYTES: usize = 4 << 20;
+const MOST_WARNINGS: usize = 1000;
+
+/// Reads a file only as far as the user looks, so that even a huge one opens at once.
+pub struct GameList {
+    /// `None` once all have been read.
+    entries: Option<Box<dyn Iterator<Item = io::Result<Entry>>>>,
+    pieces: Option<PieceLetters>,
+    /// For each game its row, a line end and its text.
+    store: SpooledTempFile,
+    /// Where each game begins in the store, and where the last ends.
+    offsets: Vec<u64>,
+    has_good_game: bool,
+    pub has_bad_game: bool,
+    /// For when the screen has been left.
+    pub warnings: Vec<String>,
 }
 
-impl Listed {
-    pub fn new(entry: Entry) -> Self {
-        Self { description: describe(&entry), source: entry.source }
+impl GameList {
+    pub fn new(
+        entries: impl Iterator<Item = io::Result<Entry>> + 'static,
+        pieces: Option<PieceLetters>,
+    ) -> Self {
+        Self {
+            entries: Some(Box::new(entries)),
+            pieces,
+            store: tempfile::spooled_tempfile(MEMORY_BYTES),
+            offsets: vec![0],
+            has_good_game: false,
+            has_bad_game: false,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Of the games read so far.
+    pub fn len(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.entries.is_none()
+    }
+
+    /// Whether there is one, or may yet be.
+    pub fn has_readable_game(&self) -> bool {
+        self.has_good_game || !self.is_complete()
+    }
+
+    /// Reads on for a moment, unless enough games beyond this one are known.
+    pub fn read_past(&mut self, index: usize) -> io::Result<()> {
+        let began = Instant::now();
+        while let Some(entries) = &mut self.entries {
+            let count = self.offsets.len() - 1;
+            if count > index.saturating_add(READ_AHEAD)
+                || count > 1 && began.elapsed() > READING_TIME
+            {
+                break;
+            }
+            match entries.next() {
+                Some(Ok(entry)) => self.add(&entry)?,
+                Some(Err(cause)) => return Err(cause),
+                None => self.entries = None,
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, entry: &Entry) -> io::Result<()> {
+        let start = self.store.seek(SeekFrom::End(0))?;
+        let text = format!("{}\n{}", describe(entry), entry.source);
+        self.store.write_all(text.as_bytes())?;
+        self.offsets.push(start + text.len() as u64);
+        self.has_good_game |= entry.game.is_ok();
+        self.has_bad_game |= entry.game.is_err();
+        let problem = entry.game.as_ref().err().map(|bad| &bad.problem).or(entry.doubt.as_ref());
+        if let Some(problem) = problem.filter(|_| self.warnings.len() < MOST_WARNINGS) {
+            self.warnings.push(format!("game {}: {problem}", entry.number));
+        }
+        Ok(())
+    }
+
+    /// A game's row and its text.
+    fn stored(&mut self, index: usize) -> Option<(String, String)> {
+        let (&start, &end) = (self.offsets.get(index)?, self.offsets.get(index + 1)?);
+        self.store.seek(SeekFrom::Start(start)).ok()?;
+        let both = io::read_to_string((&mut self.store).take(end - start)).ok()?;
+        both.split_once('\n').map(|(row, text)| (row.to_owned(), text.to_owned()))
     }
 
     /// `None` for a game that cannot be read.
-    pub fn open(&self) -> Option<PgnGame> {
-        Reader::new(self.source.as_slice()).ok()?.next()?.ok()?.game.ok()
+    pub fn open(&mut self, index: usize) -> Option<PgnGame> {
+        let dialect = Dialect { encoding: Some(encoding_rs::UTF_8), pieces: self.pieces };
+        Reader::new(io::Cursor::new(self.stored(index)?.1), dialect).ok()?.next()?.ok()?.game.ok()
     }
 }
 
@@ -43,19 +135,18 @@ pub fn describe(entry: &Entry) -> String {
     format!("{:>5}  {}", entry.number, printable(row.trim_end()))
 }
 
-pub fn draw(frame: &mut Frame, games: &[Listed], chosen: usize) {
+pub fn draw(frame: &mut Frame, games: &mut GameList, chosen: usize) {
     let [list, keys] =
         Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(frame.area());
     let height = usize::from(list.height.saturating_sub(2));
     let first = chosen.saturating_sub(height / 2).min(games.len().saturating_sub(height));
-    let rows = games.iter().enumerate().skip(first).take(height).map(|(index, game)| {
-        let row = Line::from(game.description.as_str());
+    let rows = (first..games.len()).take(height).map(|index| {
+        let row = Line::from(games.stored(index).unwrap_or_default().0);
         if index == chosen { row.reversed() } else { row }
     });
-    let title = format!("Game {} of {}", chosen + 1, games.len());
-    frame.render_widget(
-        Paragraph::new(rows.collect::<Vec<_>>()).block(widgets::titled(&title)),
-        list,
-    );
+    let rows: Vec<Line> = rows.collect();
+    let more = if games.is_complete() { "" } else { " or more" };
+    let title = format!("Game {} of {}{more}", chosen + 1, games.len());
+    frame.render_widget(Paragraph::new(rows).block(widgets::titled(&title)), list);
     frame.render_widget("Up, Down, PgUp, PgDn: choose   Enter: open   q: quit".dim(), keys);
 }

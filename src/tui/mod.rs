@@ -14,7 +14,7 @@ mod terminal;
 mod thinker;
 mod widgets;
 
-pub use game_list::{Listed, describe};
+pub use game_list::{GameList, describe};
 pub use plain::play_plainly;
 pub use play_screen::PlayScreen;
 pub use replay_screen::ReplayScreen;

@@ -10,7 +10,7 @@ use ratatui::style::Stylize;
 
 use super::TuiError;
 use super::cursor::Cursor;
-use super::game_list::{self, Listed};
+use super::game_list::{self, GameList};
 use super::terminal::{Input, Screen};
 use super::thinker::{Thinker, Thought};
 use super::widgets::{self, Desk};
@@ -23,9 +23,11 @@ const KEYS: &str = "←→ step  ↓↑ variation  PgDn/PgUp notes  a analyse  f
 const ANALYSIS_PLIES: usize = 9;
 const PAGE: usize = 20;
 
-pub struct ReplayScreen {
-    games: Vec<Listed>,
+pub struct ReplayScreen<'a> {
+    games: &'a mut GameList,
     chosen: usize,
+    /// End was pressed, and the rest of the file is still being read.
+    seeks_end: bool,
     /// `None` while the list is shown.
     cursor: Option<Cursor>,
     is_flipped: bool,
@@ -36,14 +38,19 @@ pub struct ReplayScreen {
     analysis: Vec<Report>,
 }
 
-impl ReplayScreen {
+impl<'a> ReplayScreen<'a> {
     /// A single game is opened at once.
-    pub fn new(games: Vec<Listed>, thinker: Thinker, is_flipped: bool, uses_letters: bool) -> Self {
-        let cursor =
-            games.first().filter(|_| games.len() == 1).and_then(Listed::open).map(Cursor::new);
+    pub fn new(
+        games: &'a mut GameList,
+        thinker: Thinker,
+        is_flipped: bool,
+        uses_letters: bool,
+    ) -> Self {
+        let cursor = games.open(0).filter(|_| games.len() == 1).map(Cursor::new);
         Self {
             games,
             chosen: 0,
+            seeks_end: false,
             cursor,
             is_flipped,
             uses_letters,
@@ -55,10 +62,11 @@ impl ReplayScreen {
     }
 
     fn choose(&mut self, key: KeyCode) -> ControlFlow<()> {
+        self.seeks_end = key == KeyCode::End;
         match key {
             KeyCode::Esc => return Break(()),
             KeyCode::Enter | KeyCode::Right => {
-                self.cursor = self.games.get(self.chosen).and_then(Listed::open).map(Cursor::new)
+                self.cursor = self.games.open(self.chosen).map(Cursor::new)
             }
             KeyCode::Up => self.chosen = self.chosen.saturating_sub(1),
             KeyCode::Down => self.chosen += 1,
@@ -169,11 +177,11 @@ fn notes(cursor: &Cursor) -> Vec<String> {
     notes
 }
 
-impl Screen for ReplayScreen {
+impl Screen for ReplayScreen<'_> {
     fn draw(&mut self, frame: &mut Frame) {
         match &self.cursor {
             Some(cursor) => self.draw_game(frame, cursor),
-            None => game_list::draw(frame, &self.games, self.chosen),
+            None => game_list::draw(frame, self.games, self.chosen),
         }
     }
 
@@ -191,6 +199,11 @@ impl Screen for ReplayScreen {
     }
 
     fn tick(&mut self) -> Result<(), TuiError> {
+        if self.seeks_end {
+            self.games.read_past(usize::MAX)?;
+            self.chosen = self.games.len().saturating_sub(1);
+        }
+        self.games.read_past(self.chosen)?;
         while let Some(thought) = self.thinker.next_thought(Duration::ZERO) {
             match thought {
                 Thought::Report(report) => report.file_among(&mut self.analysis),
@@ -208,14 +221,24 @@ mod tests {
     use crate::uci::EngineChoice;
 
     #[test]
+    fn an_endless_file_is_listed_at_once() {
+        let endless = std::iter::repeat_with(|| pgn::Reader::of_bytes("1. e4 *")).flatten();
+        let mut games = GameList::new(endless, None);
+        games.read_past(0).unwrap();
+        let thinker = Thinker::new(EngineChoice::default().start().unwrap()).unwrap();
+        let mut screen = ReplayScreen::new(&mut games, thinker, false, true);
+        assert!(picture(&mut screen, 80, 6).contains(" or more"));
+        let _ = screen.handle(Input::Key(KeyCode::Enter));
+        assert!(picture(&mut screen, 80, 24).contains("1. e4"));
+    }
+
+    #[test]
     fn the_list_and_a_game_show_their_text_without_control_characters() {
         let text = "[White \"Ann\x1b[2J\"] [Black \"Bo\"] 1. e4 e5?! {Solid.\x07 [%clk 0:01:00]} (1... c5) 2. Nf3 1-0\n1. e5 *";
-        let games = pgn::Reader::new(text.as_bytes())
-            .unwrap()
-            .map(|entry| Listed::new(entry.unwrap()))
-            .collect();
+        let mut games = GameList::new(pgn::Reader::of_bytes(text), None);
+        games.read_past(0).unwrap();
         let thinker = Thinker::new(EngineChoice::default().start().unwrap()).unwrap();
-        let mut screen = ReplayScreen::new(games, thinker, false, true);
+        let mut screen = ReplayScreen::new(&mut games, thinker, false, true);
         insta::assert_snapshot!("list", picture(&mut screen, 80, 6));
         for key in [KeyCode::Enter, KeyCode::Right, KeyCode::Right] {
             let _ = screen.handle(Input::Key(key));

@@ -19,10 +19,7 @@ impl Scoresheet {
     /// The clocks come from the TimeControl tag and the moves' `%clk` comments.
     pub fn new(record: PgnGame) -> Self {
         let game = record.main_line.game_after(&record.start, record.main_line.plies.len());
-        let mut clocks = record
-            .tag("TimeControl")
-            .and_then(|text| text.parse::<TimeControl>().ok())
-            .map(Clocks::new);
+        let mut clocks = record.tag("TimeControl").and_then(TimeControl::from_tag).map(Clocks::new);
         if let Some(clocks) = &mut clocks {
             for (ply, position) in record.main_line.plies.iter().zip(record.positions()) {
                 clocks.charge(position.side_to_move(), Duration::ZERO);
@@ -56,6 +53,14 @@ impl Scoresheet {
             *remaining = remaining.saturating_sub(self.turn_started.elapsed());
         }
         Some(clocks)
+    }
+
+    /// Does work of our own, for which neither player pays.
+    pub fn off_the_clock<T>(&mut self, work: impl FnOnce(&PgnGame) -> T) -> T {
+        let began = Instant::now();
+        let result = work(&self.record);
+        self.turn_started += began.elapsed();
+        result
     }
 
     /// Ends the game if the mover's time is up, and tells whether it did.
@@ -158,6 +163,13 @@ mod tests {
             assert!(sheet.check_flag());
             assert_eq!(sheet.record.result(), result);
         }
+    }
+
+    #[test]
+    fn a_slow_save_costs_the_player_nothing() {
+        let mut sheet = sheet("startpos", "", "0.5");
+        sheet.off_the_clock(|_| std::thread::sleep(Duration::from_millis(600)));
+        assert!(!sheet.check_flag());
     }
 
     #[test]

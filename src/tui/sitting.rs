@@ -187,7 +187,10 @@ impl Sitting {
         if let Some(ending) = self.sheet.ending() {
             self.say(format!("{ending} ({})", self.sheet.record.result()));
         }
-        let saved = self.slot.as_mut().map_or(Ok(()), |slot| slot.save(&self.sheet.record));
+        let saved = self
+            .slot
+            .as_mut()
+            .map_or(Ok(()), |slot| self.sheet.off_the_clock(|game| slot.save(game)));
         self.unsaved = saved.err().map(|cause| format!("the game is not saved: {cause}"));
         self.news.extend(self.unsaved.clone());
     }

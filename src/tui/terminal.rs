@@ -43,11 +43,11 @@ impl Drop for Takeover {
 
 /// Runs a screen until it is left, Ctrl-C is pressed, a signal comes, or it fails.
 pub fn show(screen: &mut impl Screen) -> Result<(), TuiError> {
-    interrupt::watch();
+    let stop = interrupt::watch();
     let _takeover = Takeover;
     let mut terminal = ratatui::try_init()?;
     execute!(io::stdout(), EnableMouseCapture)?;
-    while !interrupt::is_requested() {
+    while !stop.is_stopped() {
         screen.tick()?;
         terminal.draw(|frame| screen.draw(frame))?;
         let input = match event::poll(TICK)?.then(event::read).transpose()? {

@@ -103,23 +103,40 @@ impl AnyEngine {
     }
 
     /// Searches, and returns the final lines, best first. `on_update` sees them as they grow.
+    /// After `stop` they are the best so far.
     pub fn best_lines(
         &mut self,
         game: &Game,
         limits: &Limits,
+        stop: &StopHandle,
         mut on_update: impl FnMut(&[Report]),
     ) -> Result<Vec<Report>, EngineFault> {
         let mut lines: Vec<Report> = Vec::new();
-        let request = Request { game, limits, clocks: None, stop: &StopHandle::new() };
+        let request = Request { game, limits, clocks: None, stop };
         let best = self.search(&request, |report| {
             report.file_among(&mut lines);
             on_update(&lines);
-        })?;
+        });
+        let best = match best {
+            Err(EngineFault { fault: Fault::Interrupted, .. }) if !lines.is_empty() => None,
+            best => best?,
+        };
         let first = lines.first_mut().ok_or_else(|| self.blame(Fault::NoScore))?;
         if first.line.is_empty() {
             first.line.extend(best);
         }
         Ok(lines)
+    }
+
+    /// As `best_lines`, for work that has no use for a search that was cut short.
+    pub fn finished_lines(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &StopHandle,
+    ) -> Result<Vec<Report>, EngineFault> {
+        let lines = self.best_lines(game, limits, stop, |_| {});
+        if stop.is_stopped() { Err(self.blame(Fault::Interrupted)) } else { lines }
     }
 
     fn blame(&self, fault: Fault) -> EngineFault {

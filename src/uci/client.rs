@@ -72,7 +72,7 @@ pub struct Client {
 impl Client {
     pub fn start(program: &Path) -> Result<Self, Fault> {
         let process = Process::start(program).map_err(Fault::Start)?;
-        let name = program.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = printable(&program.file_stem().unwrap_or_default().to_string_lossy());
         let mut client = Self { process, name, options: Vec::new(), is_chess960: false };
         for line in client.exchange(&UciMessage::Uci, "uciok")? {
             let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -147,6 +147,8 @@ impl Client {
             go_command(request, style)
         ));
 
+        // An engine that is left in mid-search is not waited for.
+        self.process.will_quit = false;
         let mut watch = Watch::new(request, started);
         let mut illegal_lines = 0;
         loop {
@@ -155,6 +157,7 @@ impl Client {
             watch.last_heard = arrived;
             let mut words = line.split_whitespace();
             if words.next() == Some("bestmove") {
+                self.process.will_quit = true;
                 let text = words.next().unwrap_or_default();
                 let best_move =
                     position.parse_move(text).map_err(|_| Fault::IllegalMove(text.to_owned()))?;

@@ -10,7 +10,6 @@ use super::output::Output;
 use crate::chess::{Bitboard, CastlingStyle, Color, Epd, Move, Piece, Position};
 use crate::engine::openings::{self, Balance};
 use crate::engine::{Solo, bench, perft};
-use crate::formats::read_epd_file;
 use crate::nnue::{Network, Simd};
 use crate::search::{StopHandle, outlook};
 use crate::text::quoted;
@@ -100,7 +99,8 @@ pub fn generate_fens(
     let seed: u64 = after("seed").unwrap_or("0").parse().map_err(usage)?;
     let starts = match after("book") {
         None | Some("None") => vec![Epd::new(Position::start())],
-        Some(path) => read_epd_file(Path::new(path)).map_err(|cause| cause.to_string())?,
+        Some(path) => openings::sample_epd_file(Path::new(path), None, seed)
+            .map_err(|cause| cause.to_string())?,
     };
     let mut judge = Solo::new(Arc::clone(network)).map_err(|cause| cause.to_string())?;
     for number in (0..count).take_while(|_| !stop.is_stopped()) {

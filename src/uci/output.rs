@@ -14,16 +14,30 @@ pub const LOG_OPTION: &str = "Debug Log File";
 
 #[derive(Default)]
 pub struct Output {
+    /// Lines in the order in which they are due. It is never locked during a write.
+    queue: Mutex<String>,
     log: Mutex<Option<(OsString, File)>>,
 }
 
 impl Output {
-    /// Writes one or more lines. Once nobody listens there is nothing left to do, so a closed
-    /// pipe ends the process.
+    /// Writes one or more lines, and waits if the pipe is full.
     pub fn send(&self, text: &str) {
-        let mut log = self.log();
-        record(&mut log, "<<", text);
-        if io::stdout().lock().write_all(format!("{text}\n").as_bytes()).is_err() {
+        self.enqueue(text);
+        self.flush();
+    }
+
+    /// Leaves lines for the next `flush`, and so never waits.
+    pub fn enqueue(&self, text: &str) {
+        let mut queue = self.queue();
+        record(&mut self.log(), "<<", text);
+        queue.extend([text, "\n"]);
+    }
+
+    /// Once nobody listens there is nothing left to do, so a closed pipe ends the process.
+    pub fn flush(&self) {
+        let mut stdout = io::stdout().lock();
+        let lines = std::mem::take(&mut *self.queue());
+        if stdout.write_all(lines.as_bytes()).is_err() {
             std::process::exit(0);
         }
     }
@@ -48,15 +62,21 @@ impl Output {
     }
 
     /// Adds to the file, so that naming an old one loses nothing.
-    pub fn log_to(&self, path: &OsStr) {
-        let Some(path) = unless_unset(path) else { return *self.log() = None };
-        if self.log().as_ref().is_some_and(|(old, _)| old == path) {
-            return;
+    pub fn log_to(&self, path: &OsStr) -> Result<(), String> {
+        let Some(path) = unless_unset(path) else {
+            *self.log() = None;
+            return Ok(());
+        };
+        if self.log().as_ref().is_none_or(|(old, _)| old != path) {
+            let opened = OpenOptions::new().append(true).create(true).open(path);
+            let file = opened.map_err(|cause| format!("{}: {cause}", path.display()))?;
+            *self.log() = Some((path.to_owned(), file));
         }
-        match OpenOptions::new().append(true).create(true).open(path) {
-            Ok(file) => *self.log() = Some((path.to_owned(), file)),
-            Err(cause) => self.complain(format!("{}: {cause}", path.display())),
-        }
+        Ok(())
+    }
+
+    fn queue(&self) -> MutexGuard<'_, String> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn log(&self) -> MutexGuard<'_, Option<(OsString, File)>> {

@@ -14,6 +14,8 @@ use crate::lines::bounded_lines;
 const FAREWELL: Duration = Duration::from_millis(300);
 
 pub struct Process {
+    /// Whether the program is in a state to end by itself.
+    pub will_quit: bool,
     child: Child,
     to_child: Sender<String>,
     from_child: Receiver<(String, Instant)>,
@@ -30,7 +32,7 @@ impl Process {
         let pipes = child.stdin.take().zip(child.stdout.take());
         let ((to_child, outbox), (inbox, from_child)) =
             (mpsc::channel::<String>(), mpsc::sync_channel(64));
-        let process = Self { child, to_child, from_child };
+        let process = Self { will_quit: true, child, to_child, from_child };
 
         let (mut stdin, stdout) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         thread::Builder::new()
@@ -59,7 +61,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let deadline = Instant::now() + FAREWELL;
+        let deadline = Instant::now() + if self.will_quit { FAREWELL } else { Duration::ZERO };
         while deadline
             .checked_duration_since(Instant::now())
             .is_some_and(|left| self.receive(left).is_ok())

@@ -1,5 +1,6 @@
 //! Reads commands, and passes them to the executor's thread. Only what must not wait behind a
-//! search is done here: `stop`, `ponderhit`, `isready` and `quit`.
+//! search is done here: `stop`, `ponderhit`, `isready` and `quit`. This thread never writes, so a
+//! full pipe cannot keep it from reading them.
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
@@ -7,8 +8,6 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
-
-use vampirc_uci::UciMessage;
 
 use super::command::Command;
 use super::executor::Executor;
@@ -21,6 +20,7 @@ use crate::search::StopHandle;
 /// Scripts pipe `go perft 5` and `quit` in one go, so a count gets this long to finish.
 const GRACE: Duration = Duration::from_millis(600);
 const EXECUTOR_STACK_BYTES: usize = 16 << 20;
+const WRITER_STACK_BYTES: usize = 128 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Work {
@@ -35,7 +35,9 @@ enum Work {
 struct Server {
     output: Arc<Output>,
     orders: mpsc::Sender<(Command, StopHandle)>,
-    /// Closes when the executor has ended.
+    /// Wakes the thread that writes our own replies.
+    flush: mpsc::Sender<()>,
+    /// Closes when that thread and the executor have ended.
     ended: mpsc::Receiver<()>,
     /// Work that is running or waiting. The executor stops each handle when its work is done.
     pending: Vec<(Work, StopHandle)>,
@@ -72,11 +74,17 @@ impl Server {
             is_by_hand,
         );
         let ((orders, inbox), (alive, ended)) = (mpsc::channel(), mpsc::channel());
+        let (flush, wakings) = mpsc::channel();
+        let (writer, writer_alive) = (Arc::clone(&output), alive.clone());
+        thread::Builder::new().stack_size(WRITER_STACK_BYTES).spawn(move || {
+            wakings.into_iter().for_each(|()| writer.flush());
+            drop(writer_alive);
+        })?;
         thread::Builder::new().stack_size(EXECUTOR_STACK_BYTES).spawn(move || {
             inbox.into_iter().for_each(|(command, stop)| executor.execute(command, &stop));
             drop(alive);
         })?;
-        Ok(Self { output, orders, ended, pending: Vec::new() })
+        Ok(Self { output, orders, flush, ended, pending: Vec::new() })
     }
 
     /// Breaks at `quit`.
@@ -101,10 +109,15 @@ impl Server {
             Command::PonderHit => {
                 self.pending.iter().for_each(|(_, stop)| stop.set_pondering(false))
             }
-            Command::IsReady if is_searching => self.output.message(&UciMessage::ReadyOk),
+            Command::IsReady if is_searching => {
+                self.output.enqueue("readyok");
+                let _ = self.flush.send(());
+            }
             // The log must not miss the lines that are read ahead of the executor.
             Command::SetOption { name, value } if name.eq_ignore_ascii_case(LOG_OPTION) => {
-                self.output.log_to(&value);
+                if let Err(cause) = self.output.log_to(&value) {
+                    self.pass_on(Command::Refused(cause));
+                }
             }
             command => self.pass_on(command),
         }
@@ -139,8 +152,8 @@ impl Server {
 
     fn finish(self, has_quit: bool) {
         self.stop(|work, stop| is_endless(work, stop) || has_quit && work == Work::BoundedSearch);
-        let Self { orders, ended, pending, .. } = self;
-        drop(orders);
+        let Self { orders, flush, ended, pending, .. } = self;
+        drop((orders, flush));
         let has_bench =
             pending.iter().any(|(work, stop)| *work == Work::Bench && !stop.is_stopped());
         if has_quit && !has_bench {

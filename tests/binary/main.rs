@@ -4,8 +4,16 @@
 mod games;
 #[cfg(all(unix, feature = "tools"))]
 mod matches;
+#[cfg(feature = "tools")]
+mod reading;
+#[cfg(all(unix, feature = "tools"))]
+mod running;
+#[cfg(all(unix, feature = "tools"))]
+mod saving;
 #[cfg(all(target_os = "linux", feature = "tools"))]
 mod shortage;
+#[cfg(all(unix, feature = "tools"))]
+mod stopping;
 mod uci;
 
 use std::io::Write;

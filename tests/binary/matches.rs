@@ -80,6 +80,21 @@ fn a_match_that_would_measure_the_wrong_thing_never_starts() {
 }
 
 #[test]
+fn escape_codes_in_an_engines_file_name_do_not_reach_the_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    write_engine(folder.path(), "exit 1");
+    let [plain, odd] = ["faulty", "a\x1b]0;b\u{9b}"].map(|name| folder.path().join(name));
+    fs::write(&plain, fs::read_to_string(&plain).unwrap().replace("id name", "id")).unwrap();
+    fs::rename(plain, &odd).unwrap();
+    for json in ["", "--json"] {
+        let arguments = format!("match {SPIELMANN} {} --games 2 --nodes 10 {json}", odd.display());
+        let run = run_in(folder.path(), &arguments, "");
+        assert!(run.stdout.contains("a\u{fffd}]0;b\u{fffd}"), "{run:?}");
+        assert!(!run.stderr.contains(['\x1b', '\u{9b}']), "{run:?}");
+    }
+}
+
+#[test]
 fn a_game_against_an_engine_that_crashes_is_kept() {
     let folder = tempfile::tempdir().unwrap();
     write_engine(folder.path(), "exit 1");

@@ -56,11 +56,49 @@ fn each_limit_refuses_within_a_memory_cap() {
 }
 
 #[test]
-fn positions_that_do_not_fit_are_refused() {
+fn a_failed_save_is_taken_back() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("many.epd"), "k7/8/8/8/8/8/8/K7 w\n".repeat(1_500_000)).unwrap();
-    let run = run_within("-v 250000", folder.path(), "analyse many.epd --threads 1");
-    assert!(run.code == Some(1) && run.stderr.contains("not enough free memory"), "{run:?}");
+    let old = format!("1. e4 {{{}}} *\n", "x".repeat(480));
+    fs::write(folder.path().join("old.pgn"), &old).unwrap();
+    fs::write(folder.path().join("moves"), "e5\nresign\n").unwrap();
+    for arguments in [
+        "play --two-players --resume old.pgn < moves",
+        "play --two-players --pgn old.pgn < moves",
+        "match \"$0\" \"$0\" --nodes 10 --games 2 --pgn old.pgn",
+    ] {
+        let run = run_within("-f 1", folder.path(), arguments);
+        assert!(run.code == Some(1) && run.stderr.contains("old.pgn: "), "{run:?}");
+        assert_eq!(fs::read_to_string(folder.path().join("old.pgn")).unwrap(), old);
+    }
+}
+
+/// Kept whole, these positions would need more memory than is allowed.
+#[test]
+fn a_large_book_needs_little_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("many.epd"), "k7/p7/8/8/8/8/P7/K7 w\n".repeat(1_000_000)).unwrap();
+    for (arguments, result) in [
+        ("'genfens 1 seed 1 book many.epd'", "info string genfens "),
+        ("match \"$0\" \"$0\" --nodes 10 --games 2 --openings many.epd", "forfeits: 0 and 0"),
+    ] {
+        let run = run_within("-d 100000", folder.path(), arguments);
+        assert!(run.stdout.contains(result), "{run:?}");
+    }
+}
+
+#[test]
+fn too_few_open_files_are_named_as_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("KRvK.rtbw"), [0; 80]).unwrap();
+    // The book takes the last free descriptor.
+    fs::write(folder.path().join("book.bin"), [0; 16]).unwrap();
+    let commands = "'setoption name SyzygyPath value .' 'setoption name BookFile value book.bin' \
+        'position fen k7/8/8/8/8/8/8/KR6 w' 'go depth 2'";
+    let run = run_within("-n 4", folder.path(), commands);
+    assert!(
+        run.stdout.contains("Too many open files") && !run.stdout.contains("damaged"),
+        "{run:?}"
+    );
 }
 
 #[test]

@@ -10,10 +10,9 @@ use serde_json::json;
 
 use super::Status;
 use super::console::{self, Bar, Live, print};
-use super::inputs::{EngineArgs, LimitArgs, game_from};
+use super::inputs::{EncodingArg, EngineArgs, LimitArgs, game_from};
 use super::values::{Look, Threads, count_up_to};
 use crate::chess::Game;
-use crate::formats::read_epd_file;
 use crate::progress::Progress;
 use crate::render::Scene;
 use crate::review::lines::{self, LineJson};
@@ -50,6 +49,8 @@ pub struct Args {
     /// Print JSON, one object for each position
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    text: EncodingArg,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
@@ -100,17 +101,20 @@ impl Args {
         }
         let live = Live::new(!self.json && io::stdout().is_terminal());
         let show = |found: &[Report]| live.show(|| lines::table(position, found));
-        let found = engine.best_lines(game, &limits, show)?;
+        let stop = interrupt::watch();
+        let found = engine.best_lines(game, &limits, &stop, show)?;
         drop(live);
         if !self.json {
             print(lines::table(position, &found))?;
         }
 
         let mut threat = None;
-        if self.threat && !position.is_check() {
+        if self.threat && !position.is_check() && !stop.is_stopped() {
             let passed = Game::from_position(position.after_pass());
-            let best = engine.best_lines(&passed, &limits, |_| {})?.swap_remove(0);
-            threat = Some((*passed.position(), best));
+            threat = match engine.best_lines(&passed, &limits, &stop, |_| {}) {
+                Err(_) if stop.is_stopped() => None,
+                lines => Some((*passed.position(), lines?.swap_remove(0))),
+            };
         }
         if self.json {
             print(console::json(&json!({
@@ -121,7 +125,7 @@ impl Args {
         } else if let Some((passed, best)) = threat {
             let mover = position.side_to_move();
             print(format!("\nThreat, if {mover} could pass:\n{}", lines::row(&passed, &best)))?;
-        } else if self.threat {
+        } else if self.threat && position.is_check() {
             print("\nThreat: the king is in check.")?;
         }
         Ok(())
@@ -130,38 +134,41 @@ impl Args {
     fn run_suite(&self, path: &Path) -> Result<()> {
         ensure!(self.moves.is_empty() && !self.threat, "--moves and --threat need a FEN");
         let limits = self.limits.limits().unwrap_or(Limits::new().move_time(SUITE_TIME));
-        let problems = Problem::all(read_epd_file(path)?)
-            .map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
-        let engines = (0..self.threads.count().min(problems.len())).map(|_| self.start_engine(1));
+        let problems = || Problem::all(path, self.text.encoding).map_err(|cause| anyhow!(cause));
+        // A bad line is found before the work, if the file can be read twice.
+        let count = path.is_file().then(|| {
+            problems()?
+                .try_fold(0, |count, it| it.map(|_| count + 1).map_err(|cause| anyhow!(cause)))
+        });
+        let (count, problems): (Option<usize>, _) = (count.transpose()?, problems()?);
+        let threads = self.threads.count().min(count.unwrap_or(usize::MAX));
+        let engines = (0..threads).map(|_| self.start_engine(1));
         let mut engines = engines.collect::<Result<Vec<_>>>()?;
 
-        let (bar, mut verdicts) = (Bar::new(), Vec::new());
-        bar.begin("positions", problems.len() as u64);
-        interrupt::watch();
+        let (bar, mut solved, mut total) = (Bar::new(), 0, 0);
+        bar.begin("positions", count.unwrap_or(0) as u64);
+        let stop = interrupt::watch();
         let mut show = |attempt: Attempt| -> Result<()> {
-            verdicts.extend(attempt.is_solved());
+            solved += usize::from(attempt.is_solved() == Some(true));
+            total += usize::from(attempt.is_solved().is_some());
             bar.advance(attempt.number() as u64);
             let row =
                 if self.json { console::json(&attempt.as_json()) } else { attempt.to_string() };
             Ok(bar.suspend(|| print(row))?)
         };
-        let attempt = |engine: &mut AnyEngine, problem| Problem::attempt(problem, engine, &limits);
-        let ending =
-            parallel::map_in_order(&mut engines, problems.into_iter(), attempt, |attempt| {
-                let shown = attempt.map_err(Into::into).and_then(&mut show);
-                if shown.is_err() || interrupt::is_requested() {
-                    Break(shown)
-                } else {
-                    Continue(())
-                }
-            });
+        let attempt = |engine: &mut AnyEngine, problem: Result<Problem, String>| {
+            anyhow::Ok(problem.map_err(|cause| anyhow!(cause))?.attempt(engine, &limits, &stop)?)
+        };
+        let ending = parallel::map_in_order(&mut engines, problems, attempt, |attempt| {
+            let shown = attempt.and_then(&mut show);
+            if shown.is_err() || stop.is_stopped() { Break(shown) } else { Continue(()) }
+        });
         drop(bar);
 
-        let solved = verdicts.iter().filter(|&&is_solved| is_solved).count();
         if self.json {
-            print(json!({ "solved": solved, "total": verdicts.len() }))?;
-        } else if !verdicts.is_empty() {
-            print(format!("Solved {solved} of {}", verdicts.len()))?;
+            print(json!({ "solved": solved, "total": total }))?;
+        } else if total > 0 {
+            print(format!("Solved {solved} of {total}"))?;
         }
         ending.unwrap_or(Ok(()))
     }

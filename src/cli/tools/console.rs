@@ -6,14 +6,21 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::chess::Game;
+use crate::interrupt;
 use crate::progress::Progress;
 use crate::render::Scene;
 use crate::render::text::{self, Grid};
 use crate::text::printable;
 
 /// Prints a line. Colour is dropped on a pipe and under `NO_COLOR`.
+/// A full pipe does not hold up a command that has been interrupted.
 pub fn print(line: impl std::fmt::Display) -> io::Result<()> {
-    writeln!(anstream::stdout().lock(), "{line}")
+    let line = line.to_string();
+    let write = move || writeln!(anstream::stdout().lock(), "{line}");
+    match interrupt::watcher() {
+        Some(stop) => interrupt::unless_stopped(stop, write),
+        None => write(),
+    }
 }
 
 /// One line of JSON. The control characters that JSON lets through are escaped too.

@@ -1,20 +1,18 @@
 //! `spielmann match`
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use serde_json::json;
 
 use super::Status;
 use super::console::{Bar, print};
-use super::inputs::{LimitArgs, pgn_entries};
-use super::values::{count_up_to, extension, name_and_value, number_in};
-use crate::arena::{Conditions, Entrant, Match, Openings, Sprt, Standings, TimeControl};
-use crate::chess::Game;
+use super::inputs::{DialectArgs, LimitArgs};
+use super::values::{count_up_to, name_and_value, number_in};
+use crate::arena::{Conditions, Entrant, Match, Openings, Sprt, Standings, TimeControl, read_book};
 use crate::cli::warn;
-use crate::formats::pgn::Appender;
-use crate::formats::read_epd_file;
+use crate::formats::pgn::{Dialect, GameFile};
 use crate::progress::Progress;
 use crate::{interrupt, parallel};
 
@@ -42,6 +40,8 @@ pub struct Args {
     /// Start positions, as EPD or FEN lines, or games in a .pgn file [default: random, even ones]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+    #[command(flatten)]
+    dialect: DialectArgs,
     /// Generate the openings from Chess960 starts
     #[arg(long, conflicts_with = "openings")]
     chess960: bool,
@@ -77,7 +77,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let series = self.series()?;
-        let mut file = self.pgn.as_deref().map(Appender::open).transpose()?;
+        self.pgn.iter().try_for_each(|path| GameFile::check(path, Dialect::default()))?;
         let (bar, mut saving) = (Bar::new(), Ok(()));
         bar.begin("starting", 2 * series.pairs);
         interrupt::watch();
@@ -86,7 +86,7 @@ impl Args {
             bar.set_label(&self.headline(standings));
             for game in games {
                 game.incident.iter().for_each(|incident| bar.suspend(|| warn(incident)));
-                saving = file.iter_mut().try_for_each(|file| file.add(&game.record));
+                saving = self.pgn.iter().try_for_each(|path| GameFile::add(path, &game.record));
                 if saving.is_err() {
                     return Break(());
                 }
@@ -106,7 +106,12 @@ impl Args {
         };
         let limits = self.limits.limits();
         let default_clock = DEFAULT_CLOCK.parse().ok().filter(|_| limits.is_none());
-        let listed = self.openings.as_deref().map(read_openings).transpose()?;
+        let mut openings = Openings::Generated { is_chess960: self.chess960 };
+        if let Some(path) = &self.openings {
+            let (book, doubt) = read_book(path, self.dialect.dialect(), self.seed)?;
+            doubt.inspect(|doubt| warn(format!("{}: {doubt}", path.display())));
+            openings = Openings::Listed(book);
+        }
         let default_games = if self.sprt.is_some() { MOST_GAMES } else { DEFAULT_GAMES };
         Ok(Match {
             entrants: [entrant(&self.a, &self.option_a), entrant(&self.b, &self.option_b)],
@@ -115,8 +120,7 @@ impl Args {
                 limits: limits.unwrap_or_default(),
                 adjudicates: !self.no_adjudication,
             },
-            openings: listed
-                .map_or(Openings::Generated { is_chess960: self.chess960 }, Openings::Listed),
+            openings,
             pairs: self.games.unwrap_or(default_games).div_ceil(2),
             sprt: self.sprt,
             boards: self.concurrency.unwrap_or_else(parallel::core_count),
@@ -188,20 +192,4 @@ fn sprt(text: &str) -> Result<Sprt, String> {
     } else {
         Err("the first number must be the smaller".to_owned())
     }
-}
-
-fn read_openings(path: &Path) -> Result<Vec<Game>> {
-    if extension(path) != "pgn" {
-        return Ok(read_epd_file(path)?
-            .iter()
-            .map(|epd| Game::from_position(epd.position))
-            .collect());
-    }
-    let mut games = Vec::new();
-    for entry in pgn_entries(path)? {
-        let record = entry?.game.with_context(|| path.display().to_string())?;
-        games.push(record.main_line.game_after(&record.start, record.main_line.plies.len()));
-    }
-    ensure!(!games.is_empty(), "{} holds no game", path.display());
-    Ok(games)
 }

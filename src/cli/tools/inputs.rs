@@ -7,12 +7,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use encoding_rs::Encoding;
 
 use super::values::{count_up_to, name_and_value, seconds};
 use crate::chess::{Game, Position};
 use crate::cli::warn;
-use crate::formats::pgn::{Entry, Reader};
-use crate::search::Limits;
+use crate::compression::Stream;
+use crate::files;
+use crate::formats::pgn::{Dialect, Entry, PieceLetters, Reader};
+use crate::interrupt::StoppableInput;
+use crate::search::{Limits, StopHandle};
 use crate::uci::EngineChoice;
 
 #[derive(Args)]
@@ -50,12 +54,87 @@ pub fn game_from(fen: Option<&str>, moves: &[String]) -> Result<Game> {
     Ok(game)
 }
 
-/// The games of a file, or of standard input for `-`.
-pub fn pgn_entries(path: &Path) -> Result<impl Iterator<Item = Result<Entry>> + Send + use<>> {
-    let name = path.display().to_string();
-    let reader =
-        if path == "-" { Reader::new(io::stdin()) } else { File::open(path).and_then(Reader::new) };
-    Ok(reader.context(name.clone())?.map(move |entry| entry.with_context(|| name.clone())))
+#[derive(Args)]
+pub struct EncodingArg {
+    /// The input's encoding, such as windows-1250 or shift_jis [default: detected]
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    pub encoding: Option<&'static Encoding>,
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    let named = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
+    // People part the words of a name in any way: latin-1, utf_8, shift-jis.
+    let spellings = ["-", "_", ""].map(|joint| name.replace(['-', '_', ' '], joint));
+    named(name)
+        .or_else(|| spellings.iter().find_map(|name| named(name)))
+        .ok_or("expected a name such as utf-8, windows-1250, koi8-r, gbk or shift_jis")
+}
+
+#[derive(Args)]
+pub struct DialectArgs {
+    #[command(flatten)]
+    text: EncodingArg,
+    /// The language of the input's piece letters: cs, de, en, es, fr, hu, it, nl, pl, pt or sv
+    #[arg(long, value_name = "LANG")]
+    pieces: Option<PieceLetters>,
+}
+
+impl DialectArgs {
+    pub fn dialect(&self) -> Dialect {
+        Dialect { encoding: self.text.encoding, pieces: self.pieces }
+    }
+}
+
+/// The games of a file, or of standard input for `-`. A silent pipe does not outlast `stop`.
+pub fn pgn_reader(path: &Path, dialect: Dialect, stop: &StopHandle) -> Result<Reader> {
+    let open = || {
+        let input: Stream = match path {
+            _ if path == "-" => Box::new(StoppableInput::new(io::stdin(), stop)),
+            _ if path.is_file() => Box::new(File::open(path)?),
+            _ => Box::new(StoppableInput::new(File::open(path)?, stop)),
+        };
+        Reader::new(input, dialect)
+    };
+    open().with_context(|| path.display().to_string())
+}
+
+/// As `pgn_reader`, with the file's name in errors.
+pub fn pgn_entries(path: &Path, dialect: Dialect, stop: &StopHandle) -> Result<Entries> {
+    Ok(Entries { reader: pgn_reader(path, dialect, stop)?, name: path.display().to_string() })
+}
+
+pub struct Entries {
+    reader: Reader,
+    name: String,
+}
+
+impl Iterator for Entries {
+    type Item = Result<Entry>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.reader.next()?.with_context(|| self.name.clone()))
+    }
+}
+
+impl Drop for Entries {
+    /// The encoding is best judged by all that has been read.
+    fn drop(&mut self) {
+        self.reader.encoding_doubt().inspect(|doubt| warn(format!("{}: {doubt}", self.name)));
+    }
+}
+
+/// Whether a path leads to the `input` file, which may be `-`.
+pub fn is_input(path: &Path, input: &Path) -> bool {
+    if input == "-" { files::is_standard_input(path) } else { files::is_same(path, input) }
+}
+
+/// Reports a game that could not be read, or may have been misread.
+pub fn warn_about(path: &Path, entry: &Entry) {
+    if let Some(problem) =
+        entry.game.as_ref().err().map(|bad| &bad.problem).or(entry.doubt.as_ref())
+    {
+        warn(format!("{}: game {}: {problem}", path.display(), entry.number));
+    }
 }
 
 #[derive(Args)]

@@ -1,20 +1,21 @@
 //! `spielmann play`
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
 use super::Status;
 use super::console::print;
-use super::inputs::{EngineArgs, LimitArgs, game_from};
+use super::inputs::{DialectArgs, EngineArgs, LimitArgs, game_from, pgn_reader, warn_about};
 use super::values::{Look, count_up_to};
 use crate::arena::TimeControl;
 use crate::chess::{Color, Game, Position};
-use crate::formats::pgn::{PgnGame, Slot};
-use crate::search::Limits;
+use crate::formats::pgn::{Dialect, PgnGame, Slot};
+use crate::interrupt;
+use crate::search::{Limits, StopHandle};
 use crate::tui::{self, Opponent, PlayScreen, Scoresheet, Sitting, Thinker};
 
 const UNTIMED_MOVE: Duration = Duration::from_secs(1);
@@ -60,6 +61,8 @@ pub struct Args {
     #[arg(long, value_name = "N", requires = "resume")]
     #[arg(value_parser = count_up_to::<usize>(u32::MAX.into()))]
     game: Option<usize>,
+    #[command(flatten)]
+    dialect: DialectArgs,
     /// Your name, for the saved game
     #[arg(long, default_value = "Player")]
     name: String,
@@ -77,6 +80,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let (mut record, slot) = self.record()?;
+        interrupt::protect_saves();
         let opponent = self
             .engine_color(&record)
             .map(|color| self.opponent(color, &mut record))
@@ -114,17 +118,23 @@ impl Args {
         let is_elsewhere = |path: &&PathBuf| {
             !self.resume.as_ref().is_some_and(|it| crate::files::is_same(it, path))
         };
-        let new_slot =
-            self.pgn.as_ref().filter(is_elsewhere).map(|path| Slot::at_end(path)).transpose()?;
+        // The flags describe the resumed file if there is one, and otherwise the one to add to.
+        let dialect = self.dialect.dialect();
+        let new_dialect = if self.resume.is_some() { Dialect::default() } else { dialect };
+        let new_slot = self.pgn.as_ref().filter(is_elsewhere);
+        let new_slot = new_slot.map(|path| Slot::at_end(path, new_dialect)).transpose()?;
         let (mut record, slot) = if let Some(path) = &self.resume {
-            let (slot, record) = Slot::of_game(path, self.game)?;
+            let (slot, record) = match new_slot {
+                Some(slot) => (slot, self.copy_of_game(path)?),
+                None => Slot::of_game(path, dialect, self.game)?,
+            };
             ensure!(
                 record.result() == "*",
                 "{}: that game is over ({}); --game chooses another",
                 path.display(),
                 record.result()
             );
-            (record, new_slot.or(Some(slot)))
+            (record, Some(slot))
         } else {
             let game = match self.chess960 {
                 Some(number) => Game::from_position(Position::chess960(
@@ -138,6 +148,17 @@ impl Args {
         };
         self.clock.iter().for_each(|clock| record.set_tag("TimeControl", clock));
         Ok((record, slot))
+    }
+
+    /// For a game that is saved elsewhere, so that its file may be read-only or compressed.
+    fn copy_of_game(&self, path: &Path) -> Result<PgnGame> {
+        let name = || path.display().to_string();
+        let reader = pgn_reader(path, self.dialect.dialect(), &StopHandle::new())?;
+        let entry = reader.choose(self.game).with_context(name)?;
+        if entry.game.is_ok() {
+            warn_about(path, &entry);
+        }
+        entry.game.with_context(name)
     }
 
     /// `None` when two people play. A resumed game's tags say what the flags do not.
@@ -178,8 +199,7 @@ impl Args {
             record.set_tag(&elo_tag, elo);
         }
         engine.new_game()?;
-        let has_clock =
-            record.tag("TimeControl").is_some_and(|text| text.parse::<TimeControl>().is_ok());
+        let has_clock = record.tag("TimeControl").and_then(TimeControl::from_tag).is_some();
         let default_limits =
             Limits { move_time: (!has_clock).then_some(UNTIMED_MOVE), ..Limits::new() };
         Ok(Opponent {

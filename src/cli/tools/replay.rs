@@ -3,17 +3,19 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
 use super::Status;
-use super::inputs::{EngineArgs, pgn_entries};
+use super::inputs::{DialectArgs, EngineArgs, is_input, pgn_entries, pgn_reader, warn_about};
 use super::values::{Look, Overwrite, count_up_to, extension};
 use crate::cli::warn;
-use crate::files::{self, Draft};
+use crate::files::Replacement;
 use crate::formats::pgn::{Entry, PgnGame};
+use crate::interrupt;
 use crate::render::{self, Scene};
-use crate::tui::{self, Listed, ReplayScreen, Thinker};
+use crate::search::StopHandle;
+use crate::tui::{self, GameList, ReplayScreen, Thinker};
 
 const ANALYSIS_LINES: &str = "3";
 /// Over half an hour of animation.
@@ -39,6 +41,8 @@ pub struct Args {
     /// Write an animation (.gif), or the games as standard PGN (.pgn)
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    dialect: DialectArgs,
     #[command(flatten)]
     overwrite: Overwrite,
     #[command(flatten)]
@@ -76,14 +80,13 @@ impl Args {
     /// Hands on the chosen games, and reports those that cannot be read.
     fn each_game(&self, mut take: impl FnMut(Entry) -> Result<()>) -> Result<Status> {
         let (mut status, mut count) = (Status::Done, 0);
-        for entry in pgn_entries(&self.file)?.take(self.game.unwrap_or(usize::MAX)) {
+        let entries = pgn_entries(&self.file, self.dialect.dialect(), &StopHandle::new())?;
+        for entry in entries.take(self.game.unwrap_or(usize::MAX)) {
             let entry = entry?;
             count = entry.number;
             if self.game.is_none_or(|number| number == entry.number) {
-                if let Err(bad) = &entry.game {
-                    warn(format!("{}: {bad}", self.file.display()));
-                    status = Status::SkippedGames;
-                }
+                warn_about(&self.file, &entry);
+                status = if entry.game.is_ok() { status } else { Status::SkippedGames };
                 take(entry)?;
             }
         }
@@ -112,36 +115,46 @@ impl Args {
     }
 
     fn browse(&self) -> Result<Status> {
-        let mut games = Vec::new();
-        let status = self.each_game(|entry| {
-            games.push(Listed::new(entry));
-            Ok(())
-        })?;
-        if games.iter().any(|game| game.open().is_some()) {
+        let (dialect, stop) = (self.dialect.dialect(), StopHandle::new());
+        let name = || self.file.display().to_string();
+        let reader = pgn_reader(&self.file, dialect, &stop)?;
+        let mut games = match self.game {
+            Some(_) => GameList::new(std::iter::once(reader.choose(self.game)), dialect.pieces),
+            None => GameList::new(reader, dialect.pieces),
+        };
+        games.read_past(0).with_context(name)?;
+        if games.has_readable_game() {
             let mut engine = self.engine.choice().start()?;
             if engine.has_option("MultiPV") {
                 engine.set_option("MultiPV", ANALYSIS_LINES)?;
             }
-            let mut screen =
-                ReplayScreen::new(games, Thinker::new(engine)?, self.look.flip, self.look.ascii);
-            tui::show(&mut screen).map_err(super::from_tui)?;
+            let mut screen = ReplayScreen::new(
+                &mut games,
+                Thinker::new(engine)?,
+                self.look.flip,
+                self.look.ascii,
+            );
+            interrupt::watch_with(&stop);
+            tui::show(&mut screen).map_err(super::from_tui).with_context(name)?;
         }
-        Ok(status)
+        ensure!(!games.is_empty(), "{} holds no game", name());
+        games.warnings.iter().for_each(|warning| warn(format!("{}: {warning}", name())));
+        Ok(if games.has_bad_game { Status::SkippedGames } else { Status::Done })
     }
 
     fn write(&self, path: &Path) -> Result<Status> {
         self.overwrite.check(path)?;
         ensure!(
-            !files::is_same(path, &self.file),
+            !is_input(path, &self.file),
             "{} is the input; choose another name",
             path.display()
         );
-        let (mut draft, mut games) = (Draft::new(path)?, 0);
+        let (mut file, mut games) = (Replacement::new(path)?, 0);
         let status = match extension(path).as_str() {
             "pgn" => self.each_game(|entry| {
                 games += 1;
-                Ok(draft.append(&entry.game.map_or_else(
-                    |_| [&entry.source, b"\n\n".as_slice()].concat(),
+                Ok(file.append(&entry.game.map_or_else(
+                    |_| format!("{}\n\n", entry.source).into_bytes(),
                     |game| game.to_string().into_bytes(),
                 ))?)
             })?,
@@ -153,12 +166,13 @@ impl Args {
                 );
                 let Ok(game) = entry.game else { return Ok(()) };
                 games += 1;
-                Ok(draft.append(&self.animation(&game)?)?)
+                Ok(file.append(&self.animation(&game)?)?)
             })?,
             _ => bail!("{}: the name must end in .gif or .pgn", path.display()),
         };
         ensure!(games > 0, "nothing was written");
-        draft.commit()?;
+        interrupt::protect_saves();
+        file.commit()?;
         Ok(status)
     }
 

@@ -7,15 +7,17 @@ use serde_json::json;
 
 use super::Status;
 use super::console::{self, Bar, print};
-use super::inputs::{EngineArgs, LimitArgs, pgn_entries};
+use super::inputs::{
+    DialectArgs, EngineArgs, LimitArgs, is_input, pgn_entries, pgn_reader, warn_about,
+};
 use super::values::{Overwrite, Threads};
 use crate::cli::warn;
-use crate::files::{self, Draft, Growing};
-use crate::formats::pgn::BadGame;
+use crate::files::{self, IncrementalFile};
+use crate::formats::pgn::{BadGame, Revision};
 use crate::interrupt;
 use crate::progress::Progress;
-use crate::review::{self, GameJson, Page, Review, Reviewer, Summary};
-use crate::search::Limits;
+use crate::review::{self, GameJson, GamesOutput, Outputs, Review, Reviewer};
+use crate::search::{Limits, StopHandle};
 use crate::text::quoted;
 
 const DEFAULT_NODES: u64 = 60_000;
@@ -45,6 +47,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    dialect: DialectArgs,
+    #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
     threads: Threads,
@@ -54,55 +58,67 @@ pub struct Args {
     overwrite: Overwrite,
 }
 
-/// Everything that a finished game goes into.
-struct Outputs {
-    pgn: Option<Growing>,
-    puzzles: Option<Growing>,
-    page: Option<Page>,
-    summary: Summary,
-    games: usize,
-    status: Status,
-}
-
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let entries = pgn_entries(&self.file)?;
+        let (stop, is_in_place) = (StopHandle::new(), self.is_in_place());
+        let entries = pgn_entries(&self.file, self.dialect.dialect(), &stop)?
+            .map(|entry| entry.map(|it| if is_in_place { it.for_rewriting() } else { it }));
         let mut outputs = self.open_outputs()?;
         let limits = self.limits.limits().unwrap_or(Limits::new().nodes(DEFAULT_NODES));
-        let mut reviewer = Reviewer::new(&self.engine.choice(), &limits, self.threads.count())?;
-        let (bar, mut plies) = (Bar::new(), 0);
-        bar.begin("moves", self.survey()?);
-        interrupt::watch();
+        let mut reviewer =
+            Reviewer::new(&self.engine.choice(), &limits, self.threads.count(), &stop)?;
+        let (bar, mut plies, mut games, mut status) = (Bar::new(), 0, 0, Status::Done);
+        bar.begin("moves", self.survey(&stop)?);
+        interrupt::watch_with(&stop);
         let on_ply = || {
             plies += 1;
             bar.advance(plies);
         };
-        let reviewed = reviewer.review(entries, on_ply, |review, source| {
-            self.save(&mut outputs, &review, source)?;
-            bar.suspend(|| self.tell(&review))
+        let reviewed = reviewer.review(entries, on_ply, |review, entry| {
+            outputs.add(&review, entry)?;
+            games += 1;
+            status = if review.is_ok() { status } else { Status::SkippedGames };
+            bar.suspend(|| {
+                warn_about(&self.file, entry);
+                self.tell(&review)
+            })
         });
         drop(bar);
-        let (status, games) = (outputs.status, outputs.games);
-        let closed = self.close(outputs);
-        let summary = reviewed.and(closed)?;
-        ensure!(games > 0, "{}: no game was reviewed", self.file.display());
-        print(if self.json {
-            console::json(&json!({ "players": summary.figures() }))
+        let summary = if self.json {
+            console::json(&json!({ "players": outputs.summary().figures() }))
         } else {
-            summary.to_string()
-        })?;
+            outputs.summary().to_string()
+        };
+        if games > 0 {
+            let tell =
+                |name: PathBuf| warn(format!("the finished games are in {}", name.display()));
+            let closed = outputs.close(reviewed.is_ok() && !stop.is_stopped(), tell);
+            // The error that is returned is not shown after Ctrl-C, nor after another one.
+            match closed {
+                Err(cause) if stop.is_stopped() || reviewed.is_err() => warn(cause),
+                closed => closed?,
+            }
+        }
+        reviewed?;
+        ensure!(games > 0, "{}: no game was reviewed", self.file.display());
+        print(summary)?;
         Ok(status)
+    }
+
+    fn is_in_place(&self) -> bool {
+        self.output.as_ref().is_some_and(|path| is_input(path, &self.file))
     }
 
     /// Counts the plies, and finds a mistyped name before the work rather than after it. Only a
     /// regular file can be read twice.
-    fn survey(&self) -> Result<u64> {
+    fn survey(&self, stop: &StopHandle) -> Result<u64> {
         if !self.file.is_file() {
             return Ok(0);
         }
         let (mut plies, mut has_player) = (0, false);
-        for game in
-            pgn_entries(&self.file)?.map_while(Result::ok).filter_map(|entry| entry.game.ok())
+        for game in pgn_reader(&self.file, self.dialect.dialect(), stop)?
+            .map_while(Result::ok)
+            .filter_map(|entry| entry.game.ok())
         {
             plies += game.main_line.plies.len() as u64;
             has_player |=
@@ -126,7 +142,7 @@ impl Args {
         for (index, path) in paths.iter().enumerate() {
             let may_be_input = index == 0 && self.output.is_some();
             ensure!(
-                may_be_input || !files::is_same(path, &self.file),
+                may_be_input || !is_input(path, &self.file),
                 "{} is the input; choose another name",
                 path.display()
             );
@@ -136,54 +152,25 @@ impl Args {
                 path.display()
             );
             self.overwrite.check(path)?;
-            Draft::new(path)?;
         }
-        Ok(Outputs {
-            pgn: self.output.as_deref().map(Growing::new).transpose()?,
-            puzzles: self.puzzles.as_deref().map(Growing::new).transpose()?,
-            page: self.html.as_ref().map(|_| Page::default()),
-            summary: Summary::default(),
-            games: 0,
-            status: Status::Done,
-        })
-    }
-
-    fn save(
-        &self,
-        outputs: &mut Outputs,
-        review: &Result<Review, BadGame>,
-        source: &[u8],
-    ) -> Result<()> {
-        if let Some(file) = &mut outputs.pgn {
-            file.add(&review.as_ref().map_or_else(
-                |_| with_gap(source),
-                |review| review::annotated(review).to_string().into_bytes(),
-            ))?;
-        }
-        outputs.games += 1;
-        outputs.page.iter_mut().for_each(|page| page.add(review));
-        let Ok(review) = review else {
-            outputs.status = Status::SkippedGames;
-            return Ok(());
-        };
-        outputs.summary.add(review, self.player.as_deref());
-        let puzzles: String = review::puzzles(review, self.player.as_deref())
-            .iter()
-            .map(|epd| format!("{epd}\n"))
-            .collect();
-        Ok(outputs.puzzles.iter_mut().try_for_each(|file| file.add(puzzles.as_bytes()))?)
+        let games = self.output.as_deref().map(|path| {
+            if self.is_in_place() {
+                Revision::new(path, self.dialect.dialect()).map(GamesOutput::InPlace)
+            } else {
+                IncrementalFile::new(path).map(GamesOutput::Copy)
+            }
+        });
+        let [puzzles, page] = [&self.puzzles, &self.html].map(Option::as_deref);
+        Ok(Outputs::new(games.transpose()?, puzzles, page, self.player.clone())?)
     }
 
     fn tell(&self, review: &Result<Review, BadGame>) -> Result<()> {
         let text = match review {
             Ok(review) if self.json => Some(console::json(&GameJson::new(review))),
             Ok(review) => review.errors(self.player.as_deref()).map(|text| text + "\n"),
-            Err(bad) => {
-                warn(format!("{}: {bad}", self.file.display()));
-                self.json.then(|| {
-                    console::json(&json!({ "game": bad.number, "error": bad.problem.to_string() }))
-                })
-            }
+            Err(bad) => self.json.then(|| {
+                console::json(&json!({ "game": bad.number, "error": bad.problem.to_string() }))
+            }),
         };
         let printed = text.map_or(Ok(()), print);
         // With files to write, the work is worth finishing even if nobody reads along.
@@ -193,29 +180,4 @@ impl Args {
             Ok(printed?)
         }
     }
-
-    /// However the review ended, the finished games are kept, and the input loses none.
-    fn close(&self, outputs: Outputs) -> Result<Summary> {
-        let Outputs { pgn, puzzles, page, summary, games, .. } = outputs;
-        if games == 0 {
-            return Ok(summary);
-        }
-        if let Some((mut file, path)) = pgn.zip(self.output.as_ref()) {
-            if files::is_same(path, &self.file) {
-                pgn_entries(&self.file)?
-                    .skip(games)
-                    .try_for_each(|entry| anyhow::Ok(file.add(&with_gap(&entry?.source))?))?;
-            }
-            file.finish()?;
-        }
-        puzzles.map(Growing::finish).transpose()?;
-        if let Some((page, path)) = page.zip(self.html.as_ref()) {
-            files::write_atomically(path, page.html(&summary).as_bytes())?;
-        }
-        Ok(summary)
-    }
-}
-
-fn with_gap(source: &[u8]) -> Vec<u8> {
-    [source, b"\n\n"].concat()
 }

@@ -1,7 +1,10 @@
-//! Cuts a stream of bytes into PGN tokens, keeping the bytes of the present game.
+//! Cuts a stream of text into PGN tokens, keeping the text of the present game.
 
-use std::io::{self, BufRead};
+use std::io;
 use std::ops::Range;
+
+use crate::compression::Stream;
+use crate::formats::decoding::Decoder;
 
 /// Far above any real game; a heavily annotated one has under 100 KB.
 pub const MAX_GAME_BYTES: usize = 8 << 20;
@@ -23,12 +26,14 @@ pub enum Token {
     VariationEnd,
     /// A move, a move number, a glyph, a result, or several run together.
     Word(Range<usize>),
+    /// A word `0-0` that has turned out to be the result.
+    DoubleForfeit,
 }
 
-pub struct Lexer<'a> {
-    input: Box<dyn BufRead + Send + 'a>,
+pub struct Lexer {
+    pub input: Decoder<Stream<'static>>,
     /// What has been read and not yet discarded. The present game begins at `game_start`.
-    pub text: Vec<u8>,
+    pub text: String,
     pub discarded: usize,
     pub game_start: usize,
     pub place: usize,
@@ -36,9 +41,9 @@ pub struct Lexer<'a> {
     pub failure: Option<io::Error>,
 }
 
-impl<'a> Lexer<'a> {
-    pub fn new(input: Box<dyn BufRead + Send + 'a>) -> Self {
-        Self { input, text: Vec::new(), discarded: 0, game_start: 0, place: 0, failure: None }
+impl Lexer {
+    pub fn new(input: Decoder<Stream<'static>>) -> Self {
+        Self { input, text: String::new(), discarded: 0, game_start: 0, place: 0, failure: None }
     }
 
     /// Forgets the text before the present place.
@@ -55,12 +60,15 @@ impl<'a> Lexer<'a> {
         let (start, mut line_ends) = (self.place, 0);
         loop {
             match self.peek(0) {
-                Some(b'%') if self.is_at_line_start() => self.skip_while(|byte| !is_line_end(byte)),
+                Some(b'%') if self.begins_line(self.place) => {
+                    self.skip_while(|byte| !is_line_end(byte))
+                }
                 Some(0xef) if self.looks_at(BYTE_ORDER_MARK) => self.place += BYTE_ORDER_MARK.len(),
                 Some(0xc2) if self.peek(1) == Some(0xa0) => self.place += 2,
-                Some(byte @ (0..=b' ' | 0xa0)) => {
-                    let is_second_half =
-                        byte == b'\n' && self.place > start && self.text[self.place - 1] == b'\r';
+                Some(byte @ (0..=b' ')) => {
+                    let is_second_half = byte == b'\n'
+                        && self.place > start
+                        && self.text.as_bytes()[self.place - 1] == b'\r';
                     line_ends += usize::from(is_line_end(byte) && !is_second_half);
                     self.place += 1;
                 }
@@ -81,7 +89,7 @@ impl<'a> Lexer<'a> {
                 self.skip_while(|byte| !is_line_end(byte));
                 Token::Comment(start + 1..self.place)
             }
-            b'[' => self.tag().unwrap_or_else(|| {
+            b'[' => self.tag(start).unwrap_or_else(|| {
                 self.skip_while(|byte| !is_line_end(byte));
                 Token::BrokenTag(start..self.place)
             }),
@@ -117,7 +125,7 @@ impl<'a> Lexer<'a> {
             match self.peek(0) {
                 Some(b'}') => break,
                 // One lost brace must not swallow the games that follow.
-                Some(_) if self.is_at_line_start() && self.looks_at(b"[Event \"") => {
+                Some(_) if self.begins_line(self.place) && self.looks_at(b"[Event \"") => {
                     return Token::OpenComment;
                 }
                 Some(_) => self.place += 1,
@@ -129,14 +137,16 @@ impl<'a> Lexer<'a> {
     }
 
     /// The value ends at the first quote before a bracket, as many programs escape no quotes.
-    fn tag(&mut self) -> Option<Token> {
+    fn tag(&mut self, start: usize) -> Option<Token> {
         let is_blank = |byte| byte == b' ' || byte == b'\t';
         self.skip_while(is_blank);
         let name_start = self.place;
         self.skip_while(|byte| byte.is_ascii_alphanumeric() || b"_+#=:-".contains(&byte));
         let name = Some(name_start..self.place).filter(|name| !name.is_empty())?;
         self.skip_while(is_blank);
-        self.peek(0).filter(|&byte| byte == b'"')?;
+        if self.peek(0)? != b'"' {
+            return self.unquoted_tag(start, name);
+        }
         self.place += 1;
         let value_start = self.place;
         loop {
@@ -144,7 +154,7 @@ impl<'a> Lexer<'a> {
             self.peek(0).filter(|&byte| byte == b'"')?;
             let value = value_start..self.place;
             let backslashes =
-                self.text[value.clone()].iter().rev().take_while(|&&byte| byte == b'\\').count();
+                self.text[value.clone()].bytes().rev().take_while(|&byte| byte == b'\\').count();
             self.place += 1;
             self.skip_while(is_blank);
             // A Windows path may end in a backslash, which then escapes nothing.
@@ -157,8 +167,25 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn is_at_line_start(&self) -> bool {
-        let before = &self.text[..self.place];
+    /// Only a line of its own with a capital name is trusted, so that `[see below]` is no tag.
+    fn unquoted_tag(&mut self, start: usize, name: Range<usize>) -> Option<Token> {
+        let value_start = self.place;
+        self.skip_while(|byte| !is_line_end(byte));
+        let value = self.text[value_start..self.place].trim_end().strip_suffix(']')?.trim_end();
+        let is_tag = self.begins_indented_line(start)
+            && self.text[name.clone()].starts_with(|letter: char| letter.is_ascii_uppercase())
+            && name.end < value_start
+            && !value.contains(['"', '[', ']']);
+        is_tag.then(|| Token::Tag { name, value: value_start..value_start + value.len() })
+    }
+
+    /// Whether only blanks stand before this place in its line.
+    pub fn begins_indented_line(&self, place: usize) -> bool {
+        self.begins_line(self.text[..place].trim_end_matches([' ', '\t']).len())
+    }
+
+    fn begins_line(&self, place: usize) -> bool {
+        let before = &self.text.as_bytes()[..place];
         before.last().is_none_or(|&byte| is_line_end(byte)) || before.ends_with(BYTE_ORDER_MARK)
     }
 
@@ -169,7 +196,10 @@ impl<'a> Lexer<'a> {
     #[inline]
     fn skip_while(&mut self, belongs: impl Fn(u8) -> bool) {
         loop {
-            self.place += self.text[self.place..].iter().take_while(|&&byte| belongs(byte)).count();
+            self.place += self.text.as_bytes()[self.place..]
+                .iter()
+                .take_while(|&&byte| belongs(byte))
+                .count();
             if self.place < self.text.len() || !self.read_more() {
                 return;
             }
@@ -179,7 +209,7 @@ impl<'a> Lexer<'a> {
     #[inline]
     fn peek(&mut self, ahead: usize) -> Option<u8> {
         while self.place + ahead >= self.text.len() && self.read_more() {}
-        self.text.get(self.place + ahead).copied()
+        self.text.as_bytes().get(self.place + ahead).copied()
     }
 
     #[cold]
@@ -193,14 +223,8 @@ impl<'a> Lexer<'a> {
         if self.failure.is_some() {
             return false;
         }
-        match self.input.fill_buf() {
-            Ok(bytes) => {
-                let count = bytes.len();
-                self.text.extend(bytes);
-                self.input.consume(count);
-                count > 0
-            }
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => true,
+        match self.input.next_piece() {
+            Ok(piece) => piece.map(|piece| self.text += &piece.text()).is_some(),
             Err(error) => {
                 self.failure = Some(error);
                 false

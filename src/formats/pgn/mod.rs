@@ -1,19 +1,25 @@
 //! Portable Game Notation: read as people and programs really write it, written by the standard.
 //!
-//! `lexer` cuts bytes into tokens, `reader` gathers them into games, `moves` checks the movetext
-//! against the rules, and `writer` prints the resulting `tree`.
+//! `lexer` cuts text into tokens, `splitter` gathers them into games, `moves` checks the movetext
+//! against the rules, `reader` hands on the resulting `tree`, and `writer` prints it.
+//! `game_file` changes games within a file, for a game in play (`slot`) or a review (`revision`).
 
-mod appender;
+mod game_file;
 mod lexer;
 mod moves;
+mod pieces;
 mod reader;
+mod revision;
 mod slot;
+mod splitter;
 mod tree;
 mod writer;
 
-pub use appender::Appender;
+pub use game_file::GameFile;
 pub use moves::without_number;
-pub use reader::{BadGame, Entry, Reader};
+pub use pieces::PieceLetters;
+pub use reader::{BadGame, Dialect, Entry, Reader};
+pub use revision::Revision;
 pub use slot::Slot;
 pub use tree::{Line, PgnGame, Ply, prose};
 

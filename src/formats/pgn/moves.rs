@@ -1,11 +1,9 @@
 //! From one game's tokens to its tree, checking every move against the rules.
 
-use std::borrow::Cow;
-
+use super::PieceLetters;
 use super::lexer::Token;
 use super::tree::{GLYPH_SIGNS, Line, PgnGame, Ply, standard_result};
 use crate::chess::{FenError, MoveError, Position};
-use crate::formats::decode;
 use crate::text::quoted;
 
 /// Real books nest about ten deep.
@@ -41,6 +39,10 @@ pub enum Problem {
     /// With the move's number.
     #[error("move {0} {1}")]
     Move(String, MoveError),
+    #[error("{0}; if the piece letters are {language}, add --pieces {code}", language = .1.language, code = .1.code)]
+    OtherLetters(Box<Problem>, PieceLetters),
+    #[error("P is read as a pawn; add --pieces nl if it is a Dutch knight, or else --pieces en")]
+    PawnOrKnight,
     #[error("move {0} {1}")]
     Structure(String, &'static str),
     #[error("variations are nested more than {MAX_NESTING} deep")]
@@ -49,16 +51,51 @@ pub enum Problem {
     TooLong,
 }
 
-pub fn build(text: &[u8], tokens: &[Token]) -> Result<PgnGame, Problem> {
+/// The game, and any doubt about it. Unless the user has named the piece letters, they are
+/// English, and the messages tell when others would fit.
+pub fn read_game(
+    text: &str,
+    tokens: &[Token],
+    pieces: Option<PieceLetters>,
+) -> (Result<PgnGame, Problem>, Option<Problem>) {
+    let read = |pieces| build(text, tokens, pieces);
+    match (pieces, read(pieces.unwrap_or(PieceLetters::ENGLISH))) {
+        (None, Ok((game, true))) => {
+            (Ok(game), read(PieceLetters::DUTCH).is_ok().then_some(Problem::PawnOrKnight))
+        }
+        (None, Err(Problem::Move(number, cause))) => {
+            let is_fitting = |it: &PieceLetters| match &cause {
+                MoveError::Unreadable(word) | MoveError::Illegal(word, _) => it.fits(word),
+                _ => false,
+            };
+            let mut languages = PieceLetters::ALL[1..].iter().copied();
+            let reading = languages.clone().find(|&pieces| read(pieces).is_ok());
+            let likely = reading.or_else(|| languages.find(is_fitting));
+            let problem = Problem::Move(number, cause);
+            match likely {
+                Some(pieces) => (Err(Problem::OtherLetters(Box::new(problem), pieces)), None),
+                None => (Err(problem), None),
+            }
+        }
+        (_, built) => (built.map(|(game, _)| game), None),
+    }
+}
+
+/// Also tells whether a move began with `P`.
+fn build(text: &str, tokens: &[Token], pieces: PieceLetters) -> Result<(PgnGame, bool), Problem> {
     let mut game =
         PgnGame { tags: Vec::new(), start: Position::start(), main_line: Line::default() };
     for token in tokens {
         match token {
             Token::Tag { name, value } => {
-                game.tags
-                    .push((decode(&text[name.clone()]), unescaped(decode(&text[value.clone()]))));
+                let (name, value) = (&text[name.clone()], &text[value.clone()]);
+                let result =
+                    name.eq_ignore_ascii_case("Result").then(|| standard_result(value.trim()));
+                game.tags.push((name.to_owned(), unescaped(result.flatten().unwrap_or(value))));
             }
-            Token::BrokenTag(line) => return Err(Problem::BrokenTag(decode(&text[line.clone()]))),
+            Token::BrokenTag(line) => {
+                return Err(Problem::BrokenTag(text[line.clone()].to_owned()));
+            }
             _ => {}
         }
     }
@@ -70,26 +107,27 @@ pub fn build(text: &[u8], tokens: &[Token]) -> Result<PgnGame, Problem> {
         game.start = fen.parse().map_err(Problem::Fen)?;
     }
 
-    let mut builder = Builder { text, tokens: tokens.iter(), plies: 0, result: None };
+    let mut builder = Builder {
+        text,
+        tokens: tokens.iter(),
+        pieces,
+        plies: 0,
+        result: None,
+        has_pawn_letter: false,
+    };
     game.main_line = builder.line(game.start, 0)?;
     // The tag wins a disagreement, unless it says nothing.
     if let Some(result) = builder.result.filter(|&result| result != "*" && game.result() == "*") {
         game.set_tag("Result", result);
     }
-    Ok(game)
-}
-
-/// Whether a word is a move number or a first move, rather than the start of a heading.
-pub fn could_begin_game(word: &[u8]) -> bool {
-    let word = decode(word);
-    let is_numbered = word.contains('.') && without_number(&word) != word;
-    is_numbered && !without_number(&word).starts_with(|it: char| it.is_ascii_digit())
-        || Position::start().parse_move(&word).is_ok()
+    Ok((game, builder.has_pawn_letter))
 }
 
 struct Builder<'a> {
-    text: &'a [u8],
+    text: &'a str,
     tokens: std::slice::Iter<'a, Token>,
+    pieces: PieceLetters,
+    has_pawn_letter: bool,
     plies: usize,
     result: Option<&'static str>,
 }
@@ -104,17 +142,15 @@ impl Builder<'_> {
             match token {
                 Token::Word(word) => {
                     let word = &self.text[word.clone()];
-                    let word =
-                        str::from_utf8(word).map_or_else(|_| decode(word).into(), Cow::Borrowed);
-                    if let Some(result) = standard_result(&word) {
+                    if let Some(result) = standard_result(word) {
                         self.result = self.result.or(Some(result).filter(|_| depth == 0));
-                    } else if let Some(ply) = self.word(&word, &position, line.plies.last_mut())? {
+                    } else if let Some(ply) = self.word(word, &position, line.plies.last_mut())? {
                         (before, position) = (position, ply.played_in(&position));
                         line.plies.push(ply);
                     }
                 }
                 Token::Comment(comment) => {
-                    line.last_comments().push(tidied(&decode(&self.text[comment.clone()])));
+                    line.last_comments().push(tidied(&self.text[comment.clone()]));
                 }
                 Token::VariationStart if depth == MAX_NESTING => return Err(Problem::TooDeep),
                 Token::VariationStart => {
@@ -134,7 +170,7 @@ impl Builder<'_> {
                 Token::OpenComment => {
                     return Err(problem(&before, "has a comment that is never closed"));
                 }
-                Token::Tag { .. } | Token::BrokenTag(_) => {}
+                Token::Tag { .. } | Token::BrokenTag(_) | Token::DoubleForfeit => {}
             }
         }
         if depth > 0 {
@@ -152,7 +188,7 @@ impl Builder<'_> {
         last: Option<&mut Ply>,
     ) -> Result<Option<Ply>, Problem> {
         let word = without_number(word);
-        if word.is_empty() || ["e.p.", "ep", "+", "#"].contains(&word) {
+        if ["", "e.p.", "e.p", "ep"].contains(&word.trim_end_matches(['+', '#'])) {
             return Ok(None);
         }
         if let Some(glyph) = glyph(word) {
@@ -167,6 +203,8 @@ impl Builder<'_> {
         let (text, signs) = word.split_at(unsigned.unwrap_or(word).len());
         let mv = match text {
             _ if !NULL_MOVES.contains(&text) => {
+                self.has_pawn_letter |= text.starts_with('P');
+                let text = &*self.pieces.read(text);
                 let parsed = position
                     .parse_move(text)
                     .or_else(|error| position.parse_move(&in_letters(text)).or(Err(error)));
@@ -213,9 +251,9 @@ fn in_letters(text: &str) -> String {
     text.trim_end_matches(',').chars().map(plain).collect()
 }
 
-fn unescaped(value: String) -> String {
+fn unescaped(value: &str) -> String {
     if !value.contains('\\') {
-        return value;
+        return value.to_owned();
     }
     let (mut plain, mut letters) = (String::new(), value.chars().peekable());
     while let Some(letter) = letters.next() {

@@ -1,22 +1,37 @@
-//! Finds where each game begins and ends, so that a bad one costs only itself.
+//! Reads the games of a stream one at a time, so that a bad one costs only itself.
 
 use std::io::{self, Read};
 use std::ops::Range;
 
-use super::lexer::{Lexer, Token};
+use encoding_rs::Encoding;
+
+use super::PieceLetters;
+use super::lexer::Lexer;
 use super::moves::{self, Problem};
-use super::tree::{PgnGame, standard_result};
-use crate::formats::decoding;
+use super::splitter::{Heading, Splitter};
+use super::tree::PgnGame;
+use crate::compression::{self, Stream};
+use crate::formats::decoding::Decoder;
+
+/// What the user has said about a file, where it cannot speak for itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dialect {
+    pub encoding: Option<&'static Encoding>,
+    pub pieces: Option<PieceLetters>,
+}
 
 /// One game of a file.
 pub struct Entry {
     /// From 1.
     pub number: usize,
     pub game: Result<PgnGame, BadGame>,
-    /// The game just as it was written, but that UTF-16 has become UTF-8.
-    pub source: Vec<u8>,
-    /// How many such bytes come before it.
-    pub offset: usize,
+    /// The game as it was written, with its heading.
+    pub source: String,
+    pub heading: Heading,
+    /// Why the game may have been misread.
+    pub doubt: Option<Problem>,
+    /// How much decoded text comes before `source`.
+    offset: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,134 +41,93 @@ pub struct BadGame {
     pub problem: Problem,
 }
 
-/// Reads games one at a time. An error in reading, unlike a bad game, is the last item.
-pub struct Reader<'a> {
-    lexer: Lexer<'a>,
+impl Entry {
+    /// The game as it was written, from its first tag or move.
+    pub fn text(&self) -> &str {
+        &self.source[self.heading.length..]
+    }
+
+    /// The place of `text` in the whole decoded file.
+    pub(super) fn range(&self) -> Range<usize> {
+        self.offset + self.heading.length..self.offset + self.source.len()
+    }
+
+    /// Prepares the game for being written over its own text. The comments of its heading stay
+    /// where they are, and a doubtful game counts as bad.
+    pub fn for_rewriting(mut self) -> Self {
+        if let Some(problem) = self.doubt.take() {
+            self.game = Err(BadGame { number: self.number, problem });
+        }
+        if let Ok(game) = &mut self.game {
+            game.main_line.comments.drain(..std::mem::take(&mut self.heading.comments));
+        }
+        self
+    }
+}
+
+/// An error in reading, unlike a bad game, is the last item.
+pub struct Reader {
+    splitter: Splitter,
+    pieces: Option<PieceLetters>,
     games_read: usize,
-    tokens: Vec<Token>,
     has_failed: bool,
 }
 
-/// How far a game has got.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Part {
-    /// Comments or a title, before any tag or move.
-    Preamble,
-    Tags,
-    Moves,
-    Finished,
+/// The text of a PGN file, unpacked if need be.
+pub(super) fn decoder(
+    input: impl Read + Send + 'static,
+    dialect: Dialect,
+) -> io::Result<Decoder<Stream<'static>>> {
+    Decoder::new(compression::unpacked(input, &["pgn"])?, dialect.encoding)
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(input: impl Read + Send + 'a) -> io::Result<Self> {
-        let lexer = Lexer::new(decoding::byte_text(input)?);
-        Ok(Self { lexer, games_read: 0, tokens: Vec::new(), has_failed: false })
+impl Reader {
+    pub fn new(input: impl Read + Send + 'static, dialect: Dialect) -> io::Result<Self> {
+        let splitter = Splitter::new(Lexer::new(decoder(input, dialect)?));
+        Ok(Self { splitter, pieces: dialect.pieces, games_read: 0, has_failed: false })
     }
 
-    /// Gathers the next game's tokens.
-    fn gather(&mut self) {
-        self.tokens.clear();
-        self.lexer.skip_space();
-        self.lexer.begin_game();
-        let (mut part, mut depth, mut end) = (Part::Preamble, 0_usize, self.lexer.place);
-        let mut follows_gap = false;
-        while let Some(token) = self.lexer.token() {
-            part = match (&token, part) {
-                (Token::Tag { .. }, Part::Moves | Part::Finished) => break,
-                (Token::Tag { name, .. }, Part::Tags) if follows_gap && self.has_tag(name) => break,
-                (Token::Tag { .. } | Token::BrokenTag(_), Part::Preamble | Part::Tags) => {
-                    self.drop_title(part);
-                    Part::Tags
-                }
-                (Token::Comment(_), Part::Finished) if follows_gap && self.introduces_game() => {
-                    break;
-                }
-                (Token::Comment(_) | Token::OpenComment, _) => part,
-                (Token::BrokenTag(_), _) if follows_gap => break,
-                (Token::Word(word), Part::Finished) if self.is_result(word) => part,
-                (_, Part::Finished) => break,
-                (Token::Word(word), _) if depth == 0 && self.is_result(word) => Part::Finished,
-                (_, Part::Preamble) if !self.begins_moves(&token) => Part::Preamble,
-                _ => Part::Moves,
-            };
-            depth = (depth + usize::from(token == Token::VariationStart))
-                .saturating_sub(usize::from(token == Token::VariationEnd));
-            self.tokens.push(token);
-            end = self.lexer.place;
-            follows_gap = self.lexer.skip_space();
-        }
-        self.lexer.place = end;
+    #[cfg(any(test, fuzzing))]
+    pub fn of_bytes(bytes: impl AsRef<[u8]>) -> Self {
+        Self::new(io::Cursor::new(bytes.as_ref().to_vec()), Dialect::default()).expect("no I/O")
     }
 
-    /// Whether a game follows the comment just read, which then belongs to that game.
-    fn introduces_game(&mut self) -> bool {
-        let place = self.lexer.place;
-        let mut next_token = || {
-            self.lexer.skip_space();
-            self.lexer.token()
-        };
-        let has_more = std::iter::from_fn(&mut next_token)
-            .take(100)
-            .any(|token| !matches!(token, Token::Comment(_)));
-        self.lexer.place = place;
-        has_more
+    /// The game with this number, or the last.
+    pub fn choose(self, number: Option<usize>) -> io::Result<Entry> {
+        let last = self.take(number.unwrap_or(usize::MAX)).last().transpose()?;
+        last.filter(|entry| number.is_none_or(|number| number == entry.number))
+            .ok_or_else(|| io::Error::other("there is no such game"))
     }
 
-    /// Words before a game's tags that are not moves are a heading, and no part of the game.
-    fn drop_title(&mut self, part: Part) {
-        if part == Part::Preamble {
-            self.tokens.retain(|token| matches!(token, Token::Comment(_) | Token::OpenComment));
-        }
-    }
-
-    fn begins_moves(&self, token: &Token) -> bool {
-        let is_first_word = !self.tokens.iter().rev().any(|token| matches!(token, Token::Word(_)));
-        let Token::Word(word) = token else { return false };
-        is_first_word && moves::could_begin_game(&self.lexer.text[word.clone()])
-    }
-
-    fn has_tag(&self, name: &Range<usize>) -> bool {
-        let text = &self.lexer.text;
-        let is_same = |token: &Token| match token {
-            Token::Tag { name: old, .. } => text[old.clone()] == text[name.clone()],
-            _ => false,
-        };
-        self.tokens.iter().take(1000).any(is_same)
-    }
-
-    fn is_result(&self, word: &Range<usize>) -> bool {
-        let word = &self.lexer.text[word.clone()];
-        // Most words are moves or their numbers, which need not be decoded to be told apart.
-        let could_be =
-            matches!(word[0], b'0' | b'1' | b'*' | 0x80..) && word[word.len() - 1] != b'.';
-        could_be && standard_result(&decoding::decode(word)).is_some()
+    /// A sentence for the user, if the text so far fits two encodings.
+    pub fn encoding_doubt(&self) -> Option<String> {
+        self.splitter.lexer.input.doubt()
     }
 }
 
-impl Iterator for Reader<'_> {
+impl Iterator for Reader {
     type Item = io::Result<Entry>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.has_failed {
             return None;
         }
-        self.gather();
         let number = self.games_read + 1;
-        if let Some(failure) = self.lexer.failure.take() {
+        let heading = self.splitter.next_game(number == 1);
+        if let Some(failure) = self.splitter.lexer.failure.take() {
             self.has_failed = true;
             return Some(Err(io::Error::new(failure.kind(), format!("game {number}: {failure}"))));
         }
-        if self.tokens.iter().all(|token| matches!(token, Token::Comment(_))) {
-            return None;
-        }
+        let (heading, Splitter { lexer, tokens }) = (heading?, &self.splitter);
         self.games_read = number;
-        let game = moves::build(&self.lexer.text, &self.tokens)
-            .map_err(|problem| BadGame { number, problem });
+        let (game, doubt) = moves::read_game(&lexer.text, tokens, self.pieces);
         Some(Ok(Entry {
             number,
-            game,
-            offset: self.lexer.discarded + self.lexer.game_start,
-            source: self.lexer.text[self.lexer.game_start..self.lexer.place].to_vec(),
+            game: game.map_err(|problem| BadGame { number, problem }),
+            source: lexer.text[lexer.game_start..lexer.place].to_owned(),
+            heading,
+            doubt,
+            offset: lexer.discarded + lexer.game_start,
         }))
     }
 }

@@ -1,139 +1,130 @@
 //! One game's place in a file, to be saved again and again while the rest stays as it is.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use super::{PgnGame, Reader};
-use crate::files::{self, Draft, FileError};
-use crate::formats::decoding::Wide;
+use super::game_file::{GameFile, Place};
+use super::{Dialect, PgnGame};
+use crate::files::FileError;
 
 pub struct Slot {
     path: PathBuf,
-    /// Where the game was last seen, and its text then. `None` until it is first saved.
-    last_saved: Option<(usize, Vec<u8>)>,
+    dialect: Dialect,
+    /// `None` until the game is first saved.
+    place: Option<Place>,
 }
 
 impl Slot {
     /// For a new game. A file that cannot be written fails now, and not after the first move.
-    pub fn at_end(path: &Path) -> Result<Self, FileError> {
-        Draft::new(path)?;
-        read(path).map_err(FileError::at(path))?;
-        Ok(Self { path: path.to_owned(), last_saved: None })
+    pub fn at_end(path: &Path, dialect: Dialect) -> Result<Self, FileError> {
+        GameFile::check(path, dialect)?;
+        Ok(Self { path: path.to_owned(), dialect, place: None })
     }
 
     /// The game with this number, or the last.
-    pub fn of_game(path: &Path, number: Option<usize>) -> Result<(Self, PgnGame), FileError> {
+    pub fn of_game(
+        path: &Path,
+        dialect: Dialect,
+        number: Option<usize>,
+    ) -> Result<(Self, PgnGame), FileError> {
         let find = || {
             fs::metadata(path)?;
-            let (text, mut found) = (read(path)?.0, None);
-            for entry in Reader::new(text.as_slice())? {
-                let entry = entry?;
-                found = if number.is_none_or(|number| number == entry.number) {
-                    Some(entry)
-                } else {
-                    found
-                };
-            }
-            let entry = found.ok_or_else(|| io::Error::other("there is no such game"))?;
-            let slot =
-                Self { path: path.to_owned(), last_saved: Some((entry.offset, entry.source)) };
+            let file = GameFile::lock(path, dialect)?;
+            let entry = file.entries()?.choose(number)?.for_rewriting();
+            let slot = Self { path: path.to_owned(), dialect, place: Some(file.place_of(&entry)?) };
             Ok((slot, entry.game.map_err(io::Error::other)?))
         };
         find().map_err(FileError::at(path))
     }
 
-    /// Reads the file afresh each time, since another program may have added to it. A game that
-    /// someone else has changed is left alone, and ours goes to the end.
+    /// Other writers may have moved the game meanwhile. If one has changed it, it is left alone.
     pub fn save(&mut self, game: &PgnGame) -> Result<(), FileError> {
-        let _turn = self.wait_for_other_writers();
-        let (mut text, wide) = read(&self.path).map_err(FileError::at(&self.path))?;
-        let new = game.to_string().trim_end().as_bytes().to_vec();
-        let offset = match self
-            .last_saved
-            .as_ref()
-            .and_then(|(offset, old)| Some((find(&text, *offset, old)?, old.len())))
-        {
-            Some((offset, length)) => {
-                text.splice(offset..offset + length, new.iter().copied());
-                offset
-            }
-            None => {
-                let line_ends = text.iter().rev().take_while(|&&byte| byte == b'\n').count();
-                text.extend(&b"\n\n"[if text.is_empty() { 2 } else { line_ends.min(2) }..]);
-                text.extend([&new, b"\n\n".as_slice()].concat());
-                text.len() - new.len() - 2
-            }
+        let save = || {
+            let file = GameFile::lock(&self.path, self.dialect)?;
+            // An emptied or deleted file has no other version of the game.
+            let Some(old) = self.place.as_ref().filter(|_| !file.is_empty()) else {
+                return file.append(game);
+            };
+            let changed = || io::Error::other("another program has changed this game in the file");
+            let place = file.find_again(old)?.ok_or_else(changed)?;
+            file.replace(&place, game)
         };
-        let bytes =
-            if wide.is_some() { Wide::encode(wide, &String::from_utf8_lossy(&text)) } else { text };
-        files::write_atomically(&self.path, &bytes)?;
-        self.last_saved = Some((offset, new));
+        self.place = Some(save().map_err(FileError::at(&self.path))?);
         Ok(())
     }
-
-    /// The folder is locked, as the file itself gets replaced. Not every system can do that.
-    fn wait_for_other_writers(&self) -> Option<File> {
-        let folder = File::open(std::path::absolute(&self.path).ok()?.parent()?).ok()?;
-        folder.lock().ok().map(|()| folder)
-    }
-}
-
-fn find(text: &[u8], likely_offset: usize, game: &[u8]) -> Option<usize> {
-    if text.get(likely_offset..).is_some_and(|rest| rest.starts_with(game)) {
-        return Some(likely_offset);
-    }
-    text.windows(game.len()).rposition(|window| window == game)
-}
-
-/// The file's bytes, with UTF-16 turned into UTF-8. A missing file is empty.
-fn read(path: &Path) -> io::Result<(Vec<u8>, Option<Wide>)> {
-    let bytes = match fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-        read => read?,
-    };
-    let Some(wide) = Wide::of_text(&bytes)? else { return Ok((bytes, None)) };
-    let text = wide.encoding().decode_without_bom_handling_and_without_replacement(&bytes);
-    Ok((text.ok_or_else(|| io::Error::other("not a text file"))?.as_bytes().to_vec(), Some(wide)))
 }
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1250};
+
     use super::*;
     use crate::chess::Game;
+    use crate::formats::decoding::encode;
+    use crate::formats::pgn::Reader;
 
     fn game(moves: &str) -> PgnGame {
         PgnGame::from_game(&Game::parse("startpos", moves))
     }
 
     fn plies(path: &Path) -> Vec<usize> {
-        let entries = Reader::new(File::open(path).unwrap()).unwrap();
+        let entries = Reader::of_bytes(fs::read(path).unwrap());
         entries.map(|entry| entry.unwrap().game.unwrap().main_line.plies.len()).collect()
+    }
+
+    fn file_with(bytes: impl AsRef<[u8]>) -> tempfile::TempPath {
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    fn resume(path: &Path, number: usize) -> (Slot, PgnGame) {
+        Slot::of_game(path, Dialect::default(), Some(number)).unwrap()
     }
 
     #[test]
     fn no_game_is_added_to_a_file_that_is_not_text() {
-        let network = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.nnue");
-        assert_eq!(read(&network).unwrap_err().to_string(), "not a text file");
+        let refusal = Slot::at_end(&file_with(b"SPM\0\x01"), Dialect::default()).err().unwrap();
+        assert!(refusal.to_string().ends_with("not a text file"));
     }
 
     #[test]
     fn two_games_share_a_file_and_its_old_bytes_stay() {
-        let old = "\u{feff}[White \"Hübner\"]\r\n1. c4 *";
-        for old in
-            [b"[White \"H\xfcbner\"] 1. c4 *".to_vec(), Wide::encode(Some(Wide::LittleEndian), old)]
-        {
-            let folder = tempfile::tempdir().unwrap();
-            let path = folder.path().join("games.pgn");
-            fs::write(&path, &old).unwrap();
-            let [mut first, mut second] = [(); 2].map(|()| Slot::at_end(&path).unwrap());
+        for encoding in [UTF_8, WINDOWS_1250, UTF_16LE, UTF_16BE] {
+            let old = encode("[White \"Hübner\"]\r\n1. c4 *", encoding).unwrap();
+            let path = file_with(&old);
+            let [mut first, mut second] =
+                [(); 2].map(|()| Slot::at_end(&path, Dialect::default()).unwrap());
             first.save(&game("e4")).unwrap();
             second.save(&game("d4")).unwrap();
             first.save(&game("e4 e5 Nf3")).unwrap();
+            second.save(&game("d4 d5 c4 e6")).unwrap();
             second.save(&game("d4 d5")).unwrap();
-            Slot::of_game(&path, Some(2)).unwrap().0.save(&game("e4 e5 Nf3 Nc6")).unwrap();
+            resume(&path, 2).0.save(&game("e4 e5 Nf3 Nc6")).unwrap();
             assert_eq!(plies(&path), [1, 4, 2]);
-            assert!(fs::read(&path).unwrap().starts_with(&old));
+            let (bytes, end) = (fs::read(&path).unwrap(), encode("1. d4 d5 *\r\n\r\n", encoding));
+            assert!(bytes.starts_with(&old) && bytes.ends_with(&end.unwrap()));
         }
+    }
+
+    #[test]
+    fn a_resumed_game_keeps_its_encoding_and_its_heading() {
+        let bytes = |text| encode(text, WINDOWS_1250).unwrap();
+        let heading = "Lekce; první {díl}\n\n";
+        let path = file_with([bytes(heading), bytes("[Site \"Piešťany\"]\n1. c4 *")].concat());
+        let (mut slot, record) = resume(&path, 1);
+        slot.save(&record).unwrap();
+        let text = WINDOWS_1250.decode(&fs::read(&path).unwrap()).0.into_owned();
+        assert!(text.starts_with(heading) && text.ends_with("\n\n1. c4 *"), "{text}");
+        assert!(text.contains("\n[Site \"Piešťany\"]\n"), "{text}");
+    }
+
+    #[test]
+    fn a_game_that_another_writer_has_changed_is_neither_replaced_nor_doubled() {
+        let path = file_with("1. e4\n");
+        let mut slot = resume(&path, 1).0;
+        fs::write(&path, "1. e4 c5\n").unwrap();
+        assert!(slot.save(&game("e4 e5")).unwrap_err().to_string().contains("another program"));
+        assert_eq!(fs::read(&path).unwrap(), b"1. e4 c5\n");
     }
 }

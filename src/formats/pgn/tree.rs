@@ -150,10 +150,15 @@ pub const GLYPH_SIGNS: [(&str, u8); 29] = [
 
 /// The standard spelling of a result.
 pub fn standard_result(text: &str) -> Option<&'static str> {
-    match text {
+    // Most words are moves, which this spares the comparisons.
+    if text.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        return None;
+    }
+    match text.trim_end_matches(['.', ',', '!']) {
         "1-0" | "1–0" | "1:0" => Some("1-0"),
         "0-1" | "0–1" | "0:1" => Some("0-1"),
-        "1/2-1/2" | "1/2–1/2" | "½-½" | "½–½" | "1/2" | "0.5-0.5" => Some("1/2-1/2"),
+        "1/2-1/2" | "1/2–1/2" | "½-½" | "½–½" | "1/2" | "0.5-0.5" | "0,5-0,5" | "½:½" | "½"
+        | "=-=" => Some("1/2-1/2"),
         "*" => Some("*"),
         _ => None,
     }

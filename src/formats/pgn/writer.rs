@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::PieceLetters;
 use super::tree::{Line, PgnGame, ROSTER};
 use crate::chess::{Color, Position};
 use crate::text::printable;
@@ -9,34 +10,40 @@ use crate::text::printable;
 const WIDTH: usize = 79;
 
 impl fmt::Display for PgnGame {
-    /// Ends with the blank line that parts it from the next game.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut others: Vec<_> = self.tags.iter().collect();
-        for (name, unknown) in ROSTER {
-            let place = others.iter().position(|(known, _)| known.eq_ignore_ascii_case(name));
-            write_tag(f, name, place.map_or(unknown, |place| &others.remove(place).1))?;
-        }
-        if self.start != Position::start() && self.tag("SetUp").is_none() {
-            write_tag(f, "SetUp", "1")?;
-        }
-        others.iter().try_for_each(|(name, value)| write_tag(f, name, value))?;
-
-        let mut movetext = Movetext::default();
-        movetext.line(&self.main_line, self.start);
-        movetext.word(self.result());
-        write!(f, "\n{}\n\n", movetext.text)
+        f.write_str(&self.text(PieceLetters::ENGLISH))
     }
 }
 
-fn write_tag(f: &mut fmt::Formatter<'_>, name: &str, value: &str) -> fmt::Result {
-    writeln!(f, "[{name} \"{}\"]", printable(value).replace('\\', "\\\\").replace('"', "\\\""))
+impl PgnGame {
+    /// Ends with the blank line that parts it from the next game.
+    pub fn text(&self, pieces: PieceLetters) -> String {
+        let (mut others, mut tags): (Vec<_>, _) = (self.tags.iter().collect(), String::new());
+        for (name, unknown) in ROSTER {
+            let place = others.iter().position(|(known, _)| known.eq_ignore_ascii_case(name));
+            tags += &tag(name, place.map_or(unknown, |place| &others.remove(place).1));
+        }
+        if self.start != Position::start() && self.tag("SetUp").is_none() {
+            tags += &tag("SetUp", "1");
+        }
+        tags.extend(others.iter().map(|(name, value)| tag(name, value)));
+
+        let mut movetext = Movetext { text: String::new(), line_start: 0, pieces };
+        movetext.line(&self.main_line, self.start);
+        movetext.word(self.result());
+        format!("{tags}\n{}\n\n", movetext.text)
+    }
 }
 
-#[derive(Default)]
+fn tag(name: &str, value: &str) -> String {
+    format!("[{name} \"{}\"]\n", printable(value).replace('\\', "\\\\").replace('"', "\\\""))
+}
+
 struct Movetext {
     text: String,
     /// Where the last line of `text` begins.
     line_start: usize,
+    pieces: PieceLetters,
 }
 
 impl Movetext {
@@ -47,7 +54,7 @@ impl Movetext {
             let is_numbered = needs_number || position.side_to_move() == Color::White;
             let number =
                 if is_numbered { position.move_number_text() + " " } else { String::new() };
-            self.word(&(number + &ply.san(&position)));
+            self.word(&(number + &self.pieces.write(&ply.san(&position))));
             ply.glyphs.iter().for_each(|glyph| self.word(&format!("${glyph}")));
             ply.comments.iter().for_each(|comment| self.comment(comment));
             for variation in &ply.variations {
@@ -60,8 +67,8 @@ impl Movetext {
         }
     }
 
-    /// A comment is never rewrapped, so that it reads back as it was. Only what would end it
-    /// early, or pass for an escape or a new game, is changed.
+    /// A comment keeps its own line breaks, and gets more only where a line would be too long.
+    /// What would end it early, or pass for an escape or a new game, is changed.
     fn comment(&mut self, comment: &str) {
         let lines: Vec<String> = comment.split('\n').map(printable).collect();
         let safe = lines
@@ -69,19 +76,52 @@ impl Movetext {
             .replace('}', ")")
             .replace("\n%", "\n %")
             .replace("\n[Event", "\n [Event");
-        self.word(&format!("{{ {safe} }}"));
+        for (index, line) in format!("{{ {safe} }}").split('\n').enumerate() {
+            if index > 0 {
+                self.new_line();
+            }
+            if line.len() <= WIDTH {
+                self.word(line);
+            } else {
+                unbreakable_parts(line).for_each(|part| self.word(part));
+            }
+        }
+    }
+
+    fn new_line(&mut self) {
+        self.text.push('\n');
+        self.line_start = self.text.len();
     }
 
     fn word(&mut self, word: &str) {
-        let (column, first_line) =
-            (self.text.len() - self.line_start, word.find('\n').unwrap_or(word.len()));
-        if column > 0 && column + 1 + first_line > WIDTH {
-            self.text.push('\n');
-            self.line_start = self.text.len();
+        let column = self.text.len() - self.line_start;
+        if column > 0 && column + 1 + word.len() > WIDTH {
+            self.new_line();
         } else if column > 0 {
             self.text.push(' ');
         }
-        self.line_start = word.rfind('\n').map_or(self.line_start, |end| self.text.len() + end + 1);
         self.text.push_str(word);
     }
+}
+
+/// Cuts a comment's line at its spaces, but not within a short command such as `[%clk 0:05:00]`,
+/// beside a brace or another space, or before what must not begin a line.
+fn unbreakable_parts(line: &str) -> impl Iterator<Item = &str> {
+    let (mut start, mut command_end) = (0, 0);
+    let cuts = line.match_indices([' ', '[']).filter_map(move |(place, found)| {
+        let (before, after) = (&line[..place], &line[place + 1..]);
+        if found == "[" {
+            let length = after.bytes().take(WIDTH / 2).position(|byte| byte == b']');
+            command_end =
+                length.filter(|_| after.starts_with('%')).map_or(command_end, |it| place + it);
+            return None;
+        }
+        let is_glued = place < command_end
+            || ["", "{"].contains(&before)
+            || before.ends_with(' ')
+            || after.is_empty()
+            || ["}", "%", "[Event"].iter().any(|start| after.starts_with(start));
+        (!is_glued).then_some(place)
+    });
+    cuts.chain([line.len()]).map(move |end| &line[std::mem::replace(&mut start, end + 1)..end])
 }

@@ -1,0 +1,184 @@
+//! Adding and replacing games in a locked file, written the way that file is.
+
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::reader::{self, Dialect, Entry, Reader};
+use super::tree::standard_result;
+use super::{PgnGame, PieceLetters};
+use crate::files::{self, FileError, Locked};
+use crate::formats::decoding::{Decoder, encode};
+
+/// How much of a file's start is read to learn its encoding and line ends.
+const HEAD_BYTES: u64 = 1 << 16;
+/// The last game is rewritten in place if no more text than this follows it.
+const NEAR_END_BYTES: u64 = 4096;
+
+/// A game's bytes, and where they were last seen.
+pub struct Place {
+    start: u64,
+    bytes: Vec<u8>,
+    encoding: &'static Encoding,
+}
+
+impl Place {
+    fn range(&self) -> Range<u64> {
+        self.start..self.start + self.bytes.len() as u64
+    }
+}
+
+pub struct GameFile {
+    file: Locked,
+    dialect: Dialect,
+    encoding: &'static Encoding,
+    line_end: &'static str,
+}
+
+impl GameFile {
+    /// Finds out before the work whether games can be saved here.
+    pub fn check(path: &Path, dialect: Dialect) -> Result<(), FileError> {
+        let checked = if path.exists() {
+            Self::lock(path, dialect).map(drop)
+        } else {
+            files::check_writable(path)
+        };
+        checked.map_err(FileError::at(path))
+    }
+
+    /// Adds a finished game behind the others.
+    pub fn add(path: &Path, game: &PgnGame) -> Result<(), FileError> {
+        let added = Self::lock(path, Dialect::default()).and_then(|file| file.append(game));
+        added.map(drop).map_err(FileError::at(path))
+    }
+
+    pub(super) fn lock(path: &Path, dialect: Dialect) -> io::Result<Self> {
+        let file = Locked::open(path)?;
+        let mut head = file.read(0..HEAD_BYTES)?;
+        if head.len() as u64 == HEAD_BYTES {
+            // Half a letter would mislead the decoder.
+            head.truncate(head.iter().rposition(u8::is_ascii).unwrap_or(head.len()));
+        }
+        let (mut decoder, mut text) =
+            (Decoder::new(head.as_slice(), dialect.encoding)?, String::new());
+        while let Some(piece) = decoder.next_piece()? {
+            text += &piece.text();
+        }
+        if text.chars().take(1024).any(|letter| letter == '\0') {
+            return Err(io::Error::other("not a text file"));
+        }
+        let line_end = ["\r\n", "\n", "\r"].into_iter().find(|&end| text.contains(end));
+        Ok(Self { file, dialect, encoding: decoder.encoding(), line_end: line_end.unwrap_or("\n") })
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.file.length().is_ok_and(|length| length == 0)
+    }
+
+    pub(super) fn entries(&self) -> io::Result<Reader> {
+        Reader::new(self.file.reader(0)?.try_clone()?, self.dialect)
+    }
+
+    /// The places of games, given by their `Entry::range`, in order.
+    pub(super) fn places(&self, ranges: &[Range<usize>]) -> io::Result<Vec<Place>> {
+        let ends: Vec<usize> = ranges.iter().flat_map(|range| [range.start, range.end]).collect();
+        let decoder = reader::decoder(self.file.reader(0)?.try_clone()?, self.dialect)?;
+        let place = |&[(start, _), (end, encoding)]: &[(u64, &'static Encoding); 2]| {
+            let bytes = self.file.read(start..end)?;
+            // A file may have games in UTF-8 among others.
+            let is_utf8 = self.dialect.encoding.is_none()
+                && encoding.is_ascii_compatible()
+                && !bytes.is_ascii()
+                && str::from_utf8(&bytes).is_ok();
+            Ok(Place { start, bytes, encoding: if is_utf8 { UTF_8 } else { encoding } })
+        };
+        decoder.byte_offsets(&ends)?.as_chunks().0.iter().map(place).collect()
+    }
+
+    pub(super) fn place_of(&self, entry: &Entry) -> io::Result<Place> {
+        Ok(self.places(&[entry.range()])?.remove(0))
+    }
+
+    /// Where a game is now, if nobody has changed it. Of two copies, the nearer is taken.
+    pub(super) fn find_again(&self, old: &Place) -> io::Result<Option<Place>> {
+        let around = self.file.read(old.start..old.range().end + NEAR_END_BYTES)?;
+        // Without a result, the same bytes may be the start of a game that has grown.
+        let old_text = old.encoding.decode_without_bom_handling(&old.bytes).0;
+        let ends_with_result =
+            old_text.split_whitespace().next_back().and_then(standard_result).is_some();
+        let is_whole = |after: &[u8]| {
+            let text = old.encoding.decode_without_bom_handling(after).0.replace("\r\n", "\n");
+            text.trim().is_empty() || text.starts_with("\n\n") || ends_with_result
+        };
+        if around.strip_prefix(old.bytes.as_slice()).is_some_and(is_whole) {
+            return Ok(Some(Place { bytes: old.bytes.clone(), ..*old }));
+        }
+        // The encoding may be guessed otherwise by now, so only the bytes can be compared exactly.
+        let letters = |text: &str| text.bytes().filter(u8::is_ascii).collect::<Vec<_>>();
+        let wanted = letters(&old_text);
+        let mut ranges = Vec::new();
+        for entry in self.entries()? {
+            ranges.extend(
+                Some(entry?).filter(|it| letters(it.text()) == wanted).map(|it| it.range()),
+            );
+        }
+        let copies = self.places(&ranges)?.into_iter().filter(|place| place.bytes == old.bytes);
+        Ok(copies.min_by_key(|place| place.start.abs_diff(old.start)))
+    }
+
+    /// Adds the whole game or nothing. The cost does not depend on the games before it.
+    pub(super) fn append(mut self, game: &PgnGame) -> io::Result<Place> {
+        let (length, line_end) = (self.file.length()?, self.plain(self.line_end));
+        let last = self.file.read(length.saturating_sub(NEAR_END_BYTES)..length)?;
+        let present = last.rchunks(line_end.len()).take_while(|&chunk| chunk == line_end).count();
+        let gap = line_end.repeat(if length == 0 { 0 } else { 2 - present.min(2) });
+        let (bytes, encoding) = self.bytes_of(game, self.encoding);
+        self.file.append(&[gap.as_slice(), &bytes, &line_end, &line_end].concat())?;
+        Ok(Place { start: length + gap.len() as u64, bytes, encoding })
+    }
+
+    /// Replaces one game. If it is the last, the cost does not depend on the others.
+    pub(super) fn replace(mut self, old: &Place, game: &PgnGame) -> io::Result<Place> {
+        let ((bytes, encoding), end) = (self.bytes_of(game, old.encoding), old.range().end);
+        let after = self.file.read(end..end + NEAR_END_BYTES + 1)?;
+        if after.len() as u64 <= NEAR_END_BYTES && !after.contains(&b'[') {
+            let new_end = [bytes.as_slice(), &after].concat();
+            self.file.replace_end(old.start, &new_end, &self.plain(" "))?;
+        } else {
+            self.file.splice(&[(old.range(), bytes.clone())])?;
+        }
+        Ok(Place { start: old.start, bytes, encoding })
+    }
+
+    /// Replaces games, which must be in order, with these texts.
+    pub(super) fn replace_all(
+        self,
+        games: impl Iterator<Item = (Place, String)>,
+    ) -> io::Result<()> {
+        let edit =
+            |(old, text): (Place, String)| (old.range(), self.encoded(&text, old.encoding).0);
+        let edits: Vec<_> = games.map(edit).collect();
+        self.file.splice(&edits)
+    }
+
+    fn bytes_of(
+        &self,
+        game: &PgnGame,
+        encoding: &'static Encoding,
+    ) -> (Vec<u8>, &'static Encoding) {
+        self.encoded(&game.text(self.dialect.pieces.unwrap_or(PieceLetters::ENGLISH)), encoding)
+    }
+
+    /// A game with a letter that the encoding lacks is written in UTF-8, which loses nothing.
+    fn encoded(&self, text: &str, encoding: &'static Encoding) -> (Vec<u8>, &'static Encoding) {
+        let text = text.trim_end().replace('\n', self.line_end);
+        encode(&text, encoding).map_or((text.into_bytes(), UTF_8), |bytes| (bytes, encoding))
+    }
+
+    /// ASCII text, which every encoding has.
+    fn plain(&self, text: &str) -> Vec<u8> {
+        encode(text, self.encoding).unwrap_or_default()
+    }
+}
