@@ -37,8 +37,9 @@ impl Epd {
         self
     }
 
+    /// People type opcodes in either case.
     pub fn operands(&self, opcode: &str) -> Option<&[String]> {
-        let operation = self.operations.iter().find(|operation| operation.opcode == opcode)?;
+        let operation = self.operations.iter().find(|it| it.opcode.eq_ignore_ascii_case(opcode))?;
         Some(&operation.operands)
     }
 }
@@ -57,7 +58,7 @@ impl FromStr for Epd {
         let mut epd = Self::new(fen.parse()?);
         for mut operands in groups.into_iter().filter(|words| !words.is_empty()) {
             let opcode = operands.remove(0);
-            match opcode.as_str() {
+            match opcode.to_ascii_lowercase().as_str() {
                 "hmvc" => epd.position.halfmove_clock = counter("halfmove clock", &operands)?,
                 "fmvn" => {
                     epd.position.fullmove_number = counter::<u32>("move number", &operands)?.max(1)

@@ -174,6 +174,7 @@ mod tests {
             ("bm Ra8 Ra7; dm 2;", true),
             ("bm #3;", true),
             ("dm 1;", false),
+            ("BM Ra8;", false),
             ("am Ra7;", false),
             ("bm Ra8#;", false),
         ] {

@@ -13,15 +13,16 @@ mod revision;
 mod slot;
 mod splitter;
 mod tree;
+mod words;
 mod writer;
 
 pub use game_file::GameFile;
-pub use moves::without_number;
 pub use pieces::PieceLetters;
 pub use reader::{BadGame, Dialect, Entry, Reader};
 pub use revision::Revision;
 pub use slot::Slot;
 pub use tree::{Line, PgnGame, Ply, prose};
+pub use words::without_number;
 
 #[cfg(test)]
 mod tests;

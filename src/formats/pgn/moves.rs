@@ -3,6 +3,7 @@
 use super::PieceLetters;
 use super::lexer::Token;
 use super::tree::{GLYPH_SIGNS, Line, PgnGame, Ply, standard_result};
+use super::words::without_number;
 use crate::chess::{FenError, MoveError, Position};
 use crate::text::quoted;
 
@@ -220,14 +221,6 @@ impl Builder<'_> {
         };
         Ok(Some(Ply { mv, glyphs: glyph(signs).into_iter().collect(), ..Ply::default() }))
     }
-}
-
-/// Drops `12`, `12.` or `...` from the front of a word.
-pub fn without_number(word: &str) -> &str {
-    let after_digits = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let after_dots = after_digits.trim_start_matches(['.', '…']);
-    let is_number = after_dots.len() < after_digits.len() || !word.starts_with('0');
-    if is_number { after_dots } else { word }
 }
 
 fn glyph(word: &str) -> Option<u8> {

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::str::FromStr;
 
+use super::words::is_like_move;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PieceLetters {
     /// The language's ISO 639-1 code.
@@ -46,7 +48,7 @@ impl PieceLetters {
     /// Whether a word begins with one of these letters that English lacks, or promotes to one.
     pub fn fits(self, word: &str) -> bool {
         let is_own = |it: char| self.letters.contains(it) && !Self::ENGLISH.letters.contains(it);
-        word.len() <= 8 && word.contains(is_own) && word.contains(|it: char| it.is_ascii_digit())
+        word.contains(is_own) && is_like_move(word)
     }
 }
 

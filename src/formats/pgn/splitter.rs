@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::lexer::{Lexer, Token};
-use super::moves::without_number;
 use super::tree::standard_result;
+use super::words::{is_like_move, is_numbered, without_number};
 use crate::chess::Position;
 
 /// What stands before a game's first tag or move. Its comments count as the game's.
@@ -189,17 +189,4 @@ impl Splitter {
             next => next != Some(Token::VariationStart),
         }
     }
-}
-
-/// Whether a word begins with a move's number, and not with a date.
-fn is_numbered(word: &str) -> bool {
-    let rest = without_number(word);
-    word.contains('.') && rest != word && !rest.starts_with(|it: char| it.is_ascii_digit())
-}
-
-/// Whether a word names a square or castles, in any language and position.
-fn is_like_move(word: &str) -> bool {
-    let word = without_number(word);
-    let has_square = word.as_bytes().windows(2).any(|it| matches!(it, [b'a'..=b'h', b'1'..=b'8']));
-    word.len() <= 10 && has_square || word.starts_with("O-O")
 }

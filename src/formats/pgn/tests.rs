@@ -125,6 +125,7 @@ fn other_piece_letters_are_read_when_named_and_suggested_when_not() {
     }
     assert!(game.text("fr".parse().unwrap()).contains("Fd6 4. axb7 Re7 5. bxa8=T Dg8"));
     assert!(outline("1. Cf3 e6 2. d4 Fe7 *")[0].ends_with("are French, add --pieces fr"));
+    assert!(!outline("1. e4 d5 2. EXD5 *")[0].contains("--pieces"));
     let doubts = entries(b"1. Pc3 * 1. Pe4 * 1. c3 *").into_iter().map(|it| it.doubt.is_some());
     assert_eq!(doubts.collect::<Vec<_>>(), [true, false, false]);
 }
