@@ -19,7 +19,7 @@ fn main() {
 /// A bad file must fail the build, and not the first game.
 fn is_whole_network(bytes: &[u8]) -> bool {
     bytes.split_last_chunk().is_some_and(|(checked, checksum)| {
-        checked.starts_with(b"SPMNNUE\0\x01\0\0\0")
+        matches!(checked.strip_prefix(b"SPMNNUE\0"), Some([1 | 2, 0, 0, 0, ..]))
             && crc32fast::hash(checked).to_le_bytes() == *checksum
     })
 }

@@ -120,6 +120,14 @@ pub fn knight(square: Square) -> Bitboard {
     Bitboard(KNIGHT[square.index()])
 }
 
+/// The attacks of all these knights at once.
+#[inline(always)]
+pub fn knights(knights: Bitboard) -> Bitboard {
+    let (west, east) = (knights.west(), knights.east());
+    let (one_file, two_files) = ((west | east).0, (west.west() | east.east()).0);
+    Bitboard(one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8)
+}
+
 pub fn king(square: Square) -> Bitboard {
     Bitboard(KING[square.index()])
 }

@@ -54,6 +54,10 @@ impl Position {
         self.board[square.index()]
     }
 
+    pub(crate) fn board(&self) -> &[Option<Piece>; Square::COUNT] {
+        &self.board
+    }
+
     /// Every piece with its square, from a1 to h8.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = (Piece, Square)> {
         self.occupied().into_iter().filter_map(|square| Some((self.piece_at(square)?, square)))

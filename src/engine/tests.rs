@@ -158,7 +158,7 @@ fn a_bad_file_keeps_the_old_network() {
     engine.set_option("EvalFile", format!("{fixtures}/version-1.nnue")).unwrap();
     let error = engine.set_option("EvalFile", format!("{fixtures}/version-1.data")).unwrap_err();
     assert!(error.to_string().ends_with("version-1.data: not a Spielmann network file"));
-    assert_eq!(engine.network.shape().width(), 32);
+    assert_eq!(engine.network.architecture().width, 32);
     engine.set_option("EvalFile", "<empty>").unwrap();
     assert!(engine.network == Network::embedded());
 }

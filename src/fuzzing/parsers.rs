@@ -13,7 +13,7 @@ use crate::formats::{Book, EpdReader};
 use crate::nnue::Network;
 use crate::progress::Silent;
 use crate::search::static_evaluation;
-use crate::train::{Blend, Samples};
+use crate::train::{Blend, Source};
 use crate::uci::{Command, parse_info, parse_option, parse_position};
 
 pub fn commands(bytes: &[u8]) {
@@ -118,9 +118,15 @@ pub fn training_data(bytes: &[u8]) {
         prefix[4..].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
     }
     for file in [file_of(bytes), file_of(&sealed)] {
-        let read = Samples::load(&[PathBuf::from(file.path())], Blend::DEFAULT, &Silent);
-        for sample in accepted(read).iter().flat_map(|samples| &samples.training) {
-            assert!((0.0..=1.0).contains(&sample.target) && sample.features().1 >= 2);
+        let paths = [PathBuf::from(file.path())];
+        let Some(source) = accepted(Source::index(&paths, Blend::DEFAULT, &Silent)) else {
+            continue;
+        };
+        let mut random = crate::engine::openings::random_stream(1, 1);
+        for window in source.windows(u64::MAX, &mut random) {
+            let plies =
+                source.load(&window, &mut random).unwrap().into_iter().flat_map(|it| it.plies);
+            assert!(plies.filter_map(|(_, target)| target).all(|it| (0.0..=1.0).contains(&it)));
         }
     }
 }

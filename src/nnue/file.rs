@@ -3,14 +3,12 @@
 use std::io::{self, Read};
 use std::sync::{Arc, LazyLock};
 
-use super::network::ShapeError;
-use super::{Network, Shape};
+use super::simd::{Block, LANES, NarrowBlock};
+use super::{Architecture, ArchitectureError, Network, Tensor};
 
 const MAGIC: &[u8; 8] = b"SPMNNUE\0";
-const VERSION: u32 = 1;
-const HEADER_BYTES: usize = 20;
-/// More than the largest shape needs; a wrong file is never read whole.
-const MAX_BYTES: u64 = 4 << 20;
+/// More than the largest architecture needs; a wrong file is never read whole.
+const MAX_BYTES: u64 = 48 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum NetworkError {
@@ -21,7 +19,9 @@ pub enum NetworkError {
     #[error("network format version {0} needs a newer Spielmann")]
     Version(u32),
     #[error(transparent)]
-    Shape(#[from] ShapeError),
+    Architecture(#[from] ArchitectureError),
+    #[error("the network file is damaged: its header names no known set of inputs")]
+    Inputs,
     #[error("the network file is damaged: its header calls for {0} bytes")]
     Length(usize),
     #[error("the network file is damaged: its checksum is wrong")]
@@ -46,47 +46,96 @@ impl Network {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let fields = bytes.strip_prefix(MAGIC).ok_or(NetworkError::NotANetwork)?.as_chunks().0;
-        let &[version, width, buckets, ..] = fields else { return Err(NetworkError::NotANetwork) };
-        let [version, width, buckets] = [version, width, buckets].map(u32::from_le_bytes);
-        if version != VERSION {
-            return Err(NetworkError::Version(version));
+        let architecture = read_header(bytes)?;
+        let sizes = Tensor::ALL.map(|tensor| architecture.len(tensor) * tensor.bytes());
+        let header_bytes = header(architecture).len();
+        let length = header_bytes + sizes.iter().sum::<usize>() + 4;
+        if bytes.len() != length {
+            return Err(NetworkError::Length(length));
         }
-        let shape = Shape::new(width as usize, buckets as usize)?;
-        let weight_bytes = 2 * shape.rows() * shape.width();
-        let checked_bytes = HEADER_BYTES + weight_bytes + 4 * shape.buckets();
-        if bytes.len() != checked_bytes + 4 {
-            return Err(NetworkError::Length(checked_bytes + 4));
-        }
-        let (checked, checksum) = bytes.split_at(checked_bytes);
-        if crc32fast::hash(checked).to_le_bytes() != checksum {
+        let (checked, stated) = bytes.split_at(length - 4);
+        let checksum = crc32fast::hash(checked);
+        if checksum.to_le_bytes() != stated {
             return Err(NetworkError::Checksum);
         }
 
-        let (weights, biases) = checked[HEADER_BYTES..].split_at(weight_bytes);
-        let weights: Vec<i16> =
-            weights.as_chunks().0.iter().map(|&it| i16::from_le_bytes(it)).collect();
-        let allowed = -Self::MAX_OUTPUT_WEIGHT..=Self::MAX_OUTPUT_WEIGHT;
-        if !weights[shape.output_row(0) * shape.width()..].iter().all(|it| allowed.contains(it)) {
-            return Err(NetworkError::OutputWeight);
-        }
-        let biases = biases.as_chunks().0.iter().map(|&it| i32::from_le_bytes(it)).collect();
-        Ok(Self::new(shape, &weights, biases))
+        let mut rest = &checked[header_bytes..];
+        let [pieces, threats, hidden_biases, outputs, output_biases] =
+            sizes.map(|size| rest.split_off(..size).unwrap_or_default());
+        let narrow = |bytes: &[u8; LANES]| NarrowBlock(bytes.map(u8::cast_signed));
+        let network = Self {
+            architecture,
+            checksum,
+            piece_weights: blocks(pieces),
+            threat_weights: threats.as_chunks().0.iter().map(narrow).collect(),
+            hidden_biases: blocks(hidden_biases),
+            output_weights: blocks(outputs),
+            output_biases: output_biases
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&it| i32::from_le_bytes(it))
+                .collect(),
+        };
+        let outputs = Tensor::OutputWeights;
+        let is_in_range = network.integers(outputs).iter().all(|it| outputs.range().contains(it));
+        is_in_range.then_some(network).ok_or(NetworkError::OutputWeight)
+    }
+
+    /// `integers` gives each tensor whole, and within its range.
+    pub fn from_tensors(architecture: Architecture, integers: impl Fn(Tensor) -> Vec<i32>) -> Self {
+        Self::from_bytes(&write(architecture, integers)).expect("the tensors fit the architecture")
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let fields = [VERSION, self.shape().width() as u32, self.shape().buckets() as u32];
-        let mut bytes = MAGIC.to_vec();
-        bytes.extend(fields.into_iter().flat_map(u32::to_le_bytes));
-        bytes.extend(self.weights().flat_map(i16::to_le_bytes));
-        bytes.extend(self.output_biases().iter().flat_map(|bias| bias.to_le_bytes()));
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        write(self.architecture, |tensor| self.integers(tensor))
     }
+}
 
-    /// The file's own checksum, which serves as the network's name.
-    pub fn checksum(&self) -> u32 {
-        let bytes = self.to_bytes();
-        crc32fast::hash(&bytes[..bytes.len() - 4])
+/// A network that version 1 can hold is always in version 1, so that every release reads it.
+fn header(architecture: Architecture) -> Vec<u8> {
+    let Architecture { width, output_buckets, king_buckets, has_threats } = architecture;
+    let fields: &[usize] = if architecture == Architecture::plain(width, output_buckets) {
+        &[1, width, output_buckets]
+    } else {
+        &[2, width, output_buckets, king_buckets, has_threats.into()]
+    };
+    let fields = fields.iter().flat_map(|&field| (field as u32).to_le_bytes());
+    MAGIC.iter().copied().chain(fields).collect()
+}
+
+fn read_header(bytes: &[u8]) -> Result<Architecture, NetworkError> {
+    let fields = bytes.strip_prefix(MAGIC).ok_or(NetworkError::NotANetwork)?.as_chunks().0;
+    let field = |index: usize| {
+        fields
+            .get(index)
+            .map(|&it| u32::from_le_bytes(it) as usize)
+            .ok_or(NetworkError::NotANetwork)
+    };
+    let plain = Architecture::plain(field(1)?, field(2)?);
+    let architecture = match field(0)? {
+        1 => plain,
+        2 => Architecture { king_buckets: field(3)?, has_threats: field(4)? == 1, ..plain },
+        version => return Err(NetworkError::Version(version as u32)),
+    };
+    if !bytes.starts_with(&header(architecture)) {
+        return Err(NetworkError::Inputs);
     }
+    Ok(architecture.validated()?)
+}
+
+fn blocks(bytes: &[u8]) -> Vec<Block> {
+    let lanes = bytes.as_chunks::<2>().0.as_chunks::<LANES>().0;
+    lanes.iter().map(|lanes| Block(lanes.map(i16::from_le_bytes))).collect()
+}
+
+fn write(architecture: Architecture, integers: impl Fn(Tensor) -> Vec<i32>) -> Vec<u8> {
+    let mut bytes = header(architecture);
+    for tensor in Tensor::ALL {
+        for integer in integers(tensor) {
+            bytes.extend(&integer.to_le_bytes()[..tensor.bytes()]);
+        }
+    }
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
 }

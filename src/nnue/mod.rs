@@ -1,15 +1,21 @@
-//! The evaluation network: 2 x 768 inputs, one hidden layer, and outputs chosen by piece count.
+//! The evaluation network (NNUE): pieces and threats as inputs, one hidden layer for each side,
+//! and outputs chosen by piece count.
 
 mod accumulator;
-pub mod features;
+mod architecture;
 mod file;
+pub mod inputs;
 mod network;
 mod simd;
+mod update;
 
-pub use accumulator::{Accumulators, Change};
+pub use accumulator::Accumulators;
+pub use architecture::{
+    ACTIVATION_ONE, Architecture, ArchitectureError, OUTPUT_ONE, SCALE, Tensor,
+};
 pub use file::NetworkError;
-pub use network::{ACTIVATION_ONE, Network, OUTPUT_ONE, SCALE, Shape, ShapeError};
+pub use network::Network;
 pub use simd::Simd;
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -11,7 +11,7 @@ use super::time::Budget;
 use super::value::MAX_PLY;
 use super::{Blur, Limits, Report, StopHandle, Table, Tablebases};
 use crate::chess::{Game, Move, Position};
-use crate::nnue::{Accumulators, Change, Network, Simd};
+use crate::nnue::{Accumulators, Network, Simd};
 
 /// Nodes between looks at the clock and the stop handle: well under a millisecond.
 const POLL_INTERVAL: u64 = 512;
@@ -150,10 +150,9 @@ impl Search<'_> {
         frame.played_quiet = !position.is_noisy(mv);
         self.keys.push(position.key());
         self.nodes += 1;
-        let change = Change::new(position, mv);
         position.make(mv);
         self.task.table.prefetch(position);
-        self.accumulators.push(change, position);
+        self.accumulators.push();
     }
 
     #[inline(always)]

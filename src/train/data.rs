@@ -1,10 +1,11 @@
 //! The training data file: whole games with the search's value for each move. See docs/formats.md.
 
 use std::fs::{File, OpenOptions};
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::TrainError;
+use super::targets::is_instructive;
 use crate::arena::Verdict;
 use crate::chess::{Color, Move, Position};
 use crate::files::{self, FileError};
@@ -41,12 +42,19 @@ impl GameRecord {
     /// Keeps a record's length within its two bytes.
     pub const MAX_MOVES: usize = 1000;
 
-    /// Each move and value, with the position that it was played in.
-    pub fn plies(&self) -> impl Iterator<Item = (Position, Move, i32)> {
-        self.moves.iter().scan(self.start, |position, &(mv, value)| {
-            let after = position.after(mv);
-            Some((std::mem::replace(position, after), mv, value.into()))
-        })
+    /// The position before each move.
+    pub fn positions(&self) -> Vec<Position> {
+        let before_each = self.moves.iter().scan(self.start, |position, &(mv, _)| {
+            Some(std::mem::replace(position, position.after(mv)))
+        });
+        before_each.collect()
+    }
+
+    /// How many of its `positions` are learned from.
+    pub fn instructive_count(&self, positions: &[Position]) -> u64 {
+        let plies = positions.iter().zip(&self.moves);
+        plies.filter(|&(position, &(mv, value))| is_instructive(position, mv, value.into())).count()
+            as u64
     }
 
     fn encode(&self) -> Vec<u8> {
@@ -62,7 +70,8 @@ impl GameRecord {
         [length.to_le_bytes().as_slice(), &(!length).to_le_bytes(), &checksum, &body].concat()
     }
 
-    fn decode(body: &[u8]) -> Option<Self> {
+    /// Leaves the position before each move in `positions`.
+    fn decode(body: &[u8], positions: &mut Vec<Position>) -> Option<Self> {
         let (&[result, fen_length], rest) = body.split_first_chunk()?;
         let verdict = *[Verdict::Win(Color::Black), Verdict::Draw, Verdict::Win(Color::White)]
             .get(usize::from(result))?;
@@ -70,23 +79,34 @@ impl GameRecord {
         let start: Position = str::from_utf8(fen).ok()?.parse().ok()?;
         let (plies, []) = rest.as_chunks() else { return None };
         let (mut position, mut moves) = (start, Vec::with_capacity(plies.len()));
+        positions.clear();
         for &[move_low, move_high, value_low, value_high] in plies {
             let mv = Move::from_bits(u16::from_le_bytes([move_low, move_high]))
                 .filter(|&mv| position.is_legal(mv))?;
-            position = position.after(mv);
+            positions.push(position);
+            position.make(mv);
             moves.push((mv, i16::from_le_bytes([value_low, value_high])));
         }
         Some(Self { start, moves, verdict })
     }
 }
 
+/// A place between two games of a file.
+#[derive(Clone, Copy)]
+pub struct Bookmark {
+    /// The length of the header and the whole games before it.
+    bytes: u64,
+    games: u64,
+}
+
 pub struct DataReader {
     path: PathBuf,
     input: BufReader<File>,
     header: Vec<u8>,
-    /// The length of the header and the whole games read so far.
-    whole_bytes: u64,
-    games: u64,
+    place: Bookmark,
+    positions: Vec<Position>,
+    /// Of the last game read.
+    pub last_checksum: u32,
     pub is_cut_off: bool,
 }
 
@@ -95,14 +115,30 @@ impl DataReader {
         Self::new(path, File::open(path).map_err(FileError::at(path))?)
     }
 
+    pub fn open_at(path: &Path, place: Bookmark) -> Result<Self, TrainError> {
+        let mut reader = Self { place, ..Self::open(path)? };
+        reader.input.seek(SeekFrom::Start(place.bytes)).map_err(FileError::at(path))?;
+        Ok(reader)
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        self.place
+    }
+
+    /// The position before each move of the last game read.
+    pub fn positions(&self) -> &[Position] {
+        &self.positions
+    }
+
     fn new(path: &Path, file: File) -> Result<Self, TrainError> {
         let (path, input) = (path.to_owned(), BufReader::with_capacity(1 << 16, file));
         let mut reader = Self {
             path,
             input,
             header: Vec::new(),
-            whole_bytes: HEADER_BYTES as u64,
-            games: 0,
+            place: Bookmark { bytes: HEADER_BYTES as u64, games: 0 },
+            positions: Vec::new(),
+            last_checksum: 0,
             is_cut_off: false,
         };
         reader.header = reader.read_up_to(HEADER_BYTES)?;
@@ -135,10 +171,12 @@ impl DataReader {
             self.is_cut_off = true;
             return Ok(None);
         }
-        let is_intact = prefix[4..] == crc32fast::hash(&body).to_le_bytes();
-        let game = GameRecord::decode(&body).filter(|_| is_intact).ok_or_else(|| self.damage())?;
-        self.whole_bytes += (prefix.len() + body.len()) as u64;
-        self.games += 1;
+        self.last_checksum = crc32fast::hash(&body);
+        let is_intact = prefix[4..] == self.last_checksum.to_le_bytes();
+        let game = GameRecord::decode(&body, &mut self.positions).filter(|_| is_intact);
+        let game = game.ok_or_else(|| self.damage())?;
+        self.place.bytes += (prefix.len() + body.len()) as u64;
+        self.place.games += 1;
         Ok(Some(game))
     }
 
@@ -155,8 +193,8 @@ impl DataReader {
     fn damage(&self) -> TrainError {
         self.complaint(format!(
             "game {} is damaged; the first {} bytes are whole",
-            self.games + 1,
-            self.whole_bytes
+            self.place.games + 1,
+            self.place.bytes
         ))
     }
 
@@ -204,7 +242,7 @@ impl DataWriter {
             while let Some(game) = reader.next_game()? {
                 on_old_game(&game);
             }
-            file.set_len(reader.whole_bytes).map_err(&failure)?;
+            file.set_len(reader.place.bytes).map_err(&failure)?;
         }
         Ok(Self { path: path.to_owned(), file })
     }

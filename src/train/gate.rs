@@ -49,6 +49,11 @@ impl Gate {
         Ok(tally)
     }
 
+    /// Newer data nearly always helps, so only a clear loss keeps the old network.
+    pub fn admits(tally: &Tally) -> bool {
+        tally.score() + tally.score_error() >= 0.5
+    }
+
     fn play_pair(&self, players: &mut [Solo; 2], number: u64) -> [u8; 2] {
         let mut random = openings::random_stream(self.seed, number);
         players[1].new_game();
@@ -66,5 +71,33 @@ impl Gate {
             });
             record.verdict.half_points(challenger)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::nnue::Architecture;
+    use crate::nnue::tests::frozen;
+    use crate::progress::Silent;
+    use crate::train::Model;
+
+    #[test]
+    fn only_a_loss_by_more_than_a_standard_error_is_refused() {
+        let admits = |lost: usize| {
+            let mut tally = Tally::default();
+            let pairs = [vec![[0, 0]; lost], vec![[2, 2]; 10], vec![[1, 1]; 80]].concat();
+            pairs.into_iter().for_each(|pair| tally.add_pair(pair));
+            Gate::admits(&tally)
+        };
+        assert_eq!([5, 10, 14, 16].map(admits), [true, true, true, false]);
+    }
+
+    #[test]
+    fn the_results_are_the_challengers() {
+        let blind = Arc::new(Model::zeroed(Architecture::plain(32, 1)).quantised());
+        let tally =
+            Gate { pairs: 3, seed: 1, threads: 2 }.play(&blind, &frozen(), &Silent).unwrap();
+        assert!(tally.score() < 0.2 && !Gate::admits(&tally), "{tally}");
     }
 }

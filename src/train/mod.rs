@@ -1,31 +1,30 @@
 //! Learning a network from the engine's own games: self-play, fitting, and the loop round them.
 
-mod checkpoint;
 mod data;
 mod fit;
+mod floats;
 mod gate;
-mod gradient;
 mod model;
-mod optimizer;
 mod run;
-mod samples;
 mod selfplay;
+mod targets;
 mod win_model;
 
 use std::path::{Path, PathBuf};
 
 pub use fit::Fit;
+#[cfg(any(test, fuzzing))]
+pub use fit::source::Source;
 pub use model::Model;
 pub use run::Run;
-pub use samples::Blend;
-#[cfg(any(test, fuzzing))]
-pub use samples::Samples;
 pub use selfplay::SelfPlay;
+pub use targets::Blend;
 pub use win_model::fit_win_model;
 
 use crate::files::FileError;
-use crate::nnue::{Network, NetworkError, ShapeError};
+use crate::nnue::{ArchitectureError, Network, NetworkError};
 use crate::search::OutOfMemory;
+use crate::text::printable;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TrainError {
@@ -34,15 +33,17 @@ pub enum TrainError {
     #[error(transparent)]
     Memory(#[from] OutOfMemory),
     #[error(transparent)]
-    Shape(#[from] ShapeError),
-    #[error("{path}: {1}", path = .0.display())]
+    Architecture(#[from] ArchitectureError),
+    #[error("{path}: {1}", path = printable(&.0.to_string_lossy()))]
     Network(PathBuf, NetworkError),
     /// A file is readable, but not what it should be.
-    #[error("{path}: {1}", path = .0.display())]
+    #[error("{path}: {1}", path = printable(&.0.to_string_lossy()))]
     Content(PathBuf, String),
+    #[error("cannot start the threads: {0}")]
+    Threads(String),
     #[error("the data holds no position to learn from")]
     NoPositions,
-    #[error("a network can be widened and given more buckets, but not made smaller")]
+    #[error("a network can be widened and given more buckets or inputs, but not made smaller")]
     Narrowing,
 }
 
@@ -52,4 +53,4 @@ pub fn load_network(path: &Path) -> Result<Network, TrainError> {
 }
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

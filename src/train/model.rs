@@ -1,166 +1,171 @@
-//! The network in floating point, as the trainer sees it.
+//! A network in floating point: how one begins, grows, and is kept between fits.
+
+use std::ops::{Index, IndexMut};
+use std::path::{Path, PathBuf};
 
 use rand::RngExt;
 
-use super::TrainError;
-use crate::chess::{Bitboard, Color, Piece, Role, Square};
+use super::floats::{self, Loaded};
+use super::{TrainError, load_network};
+use crate::chess::{Bitboard, Color, Piece, Square};
 use crate::engine::openings::{Random, random_stream};
-use crate::nnue::features::Perspective;
-use crate::nnue::{ACTIVATION_ONE, Network, OUTPUT_ONE, SCALE, Shape};
+use crate::files::{self, FileError};
+use crate::nnue::inputs::Perspective;
+use crate::nnue::inputs::pieces::{self, Placement};
+use crate::nnue::{ACTIVATION_ONE, Architecture, Network, SCALE, Tensor};
+use crate::progress::Progress;
 
-/// The largest weight whose quantised form the kernels can multiply.
-pub const MAX_WEIGHT: f32 = Network::MAX_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
 const MATERIAL_NEURONS: usize = 6;
+/// The last byte is the format's version.
+const WEIGHTS_MAGIC: &[u8; 8] = b"SPMWGT\0\x01";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
-    pub shape: Shape,
-    /// The rows that `shape` lists, then one bias for each output.
-    pub parameters: Vec<f32>,
+    pub architecture: Architecture,
+    tensors: [Vec<f32>; Tensor::ALL.len()],
 }
 
 impl Model {
+    pub fn zeroed(architecture: Architecture) -> Self {
+        Self { architecture, tensors: Tensor::ALL.map(|it| vec![0.0; architecture.len(it)]) }
+    }
+
     /// A network that knows the textbook values of the pieces and nothing else.
-    pub fn untrained(shape: Shape, seed: u64) -> Self {
-        let mut random = random_stream(seed, 0);
-        let mut model = Self::blank(shape, &mut random);
+    pub fn untrained(architecture: Architecture, seed: u64) -> Self {
+        let mut model = Self::blank(architecture, &mut random_stream(seed, 0));
         // With neurons at 1/2 + d for the mover and 1/2 - d for the opponent, the difference of
         // their squares is 2d: linear in material.
         let pawn = 3.0 / ACTIVATION_ONE as f32;
         let output = 100.0 / (SCALE as f32 * 2.0 * pawn * MATERIAL_NEURONS as f32);
-        let view = Perspective::new(Color::White, Square::new(0, 0));
-        for (piece, square) in Piece::ALL
-            .into_iter()
-            .flat_map(|piece| Bitboard::FULL.into_iter().map(move |square| (piece, square)))
-        {
-            let worth = piece.color().pick(pawn, -pawn) * Role::pawns(piece.role()) as f32;
-            model.row_mut(view.feature(piece, square))[..MATERIAL_NEURONS].fill(worth);
+        let view = Perspective::new(Color::White, Square::new(0, 0), architecture);
+        for piece in Piece::ALL {
+            let worth = piece.color().pick(pawn, -pawn) * piece.role().pawns() as f32;
+            for square in Bitboard::FULL {
+                for bucket in 0..architecture.king_buckets {
+                    let row =
+                        bucket * pieces::COUNT + Placement::new(piece.index(), square).row(view);
+                    model.row_mut(Tensor::PieceWeights, row)[..MATERIAL_NEURONS].fill(worth);
+                }
+            }
         }
-        model.row_mut(shape.bias_row())[..MATERIAL_NEURONS].fill(0.5);
-        for row in shape.output_row(0)..shape.rows() {
-            let sign = if (row - shape.output_row(0)).is_multiple_of(2) { 1.0 } else { -1.0 };
-            let (material, others) = model.row_mut(row).split_at_mut(MATERIAL_NEURONS);
-            material.fill(sign * output);
+        model[Tensor::HiddenBiases][..MATERIAL_NEURONS].fill(0.5);
+        for row in 0..architecture.rows(Tensor::OutputWeights) {
+            let sign = if row.is_multiple_of(2) { 1.0 } else { -1.0 };
+            let weights = model.row_mut(Tensor::OutputWeights, row);
+            weights[..MATERIAL_NEURONS].fill(sign * output);
             // A little noise breaks ties between moves, so that the first games vary.
-            others[..8].fill(sign * 0.1);
+            weights[MATERIAL_NEURONS..][..8].fill(sign * 0.1);
         }
         model
     }
 
-    /// Random inputs, and outputs that ignore them.
-    fn blank(shape: Shape, random: &mut Random) -> Self {
-        let mut model =
-            Self { shape, parameters: vec![0.0; shape.rows() * shape.width() + shape.buckets()] };
-        model.parameters[..shape.bias_row() * shape.width()]
-            .fill_with(|| random.random_range(-0.06..0.06));
-        model.row_mut(shape.bias_row()).fill(0.2);
+    /// Random piece weights, alike in every king bucket. Threats and outputs start at zero.
+    fn blank(architecture: Architecture, random: &mut Random) -> Self {
+        let mut model = Self::zeroed(architecture);
+        let bucket =
+            (0..pieces::COUNT * architecture.width).map(|_| random.random_range(-0.06..0.06));
+        let weights = Vec::from_iter(bucket).repeat(architecture.king_buckets);
+        model[Tensor::PieceWeights].copy_from_slice(&weights);
+        model[Tensor::HiddenBiases].fill(0.2);
         model
     }
 
     pub fn from_network(network: &Network) -> Self {
-        let shape = network.shape();
-        let integers =
-            network.weights().map(i32::from).chain(network.output_biases().iter().copied());
-        Self {
-            shape,
-            parameters: integers
-                .enumerate()
-                .map(|(index, integer)| integer as f32 / unit(shape, index))
-                .collect(),
-        }
+        let tensors = Tensor::ALL.map(|tensor| {
+            network.integers(tensor).into_iter().map(|it| it as f32 / tensor.one() as f32).collect()
+        });
+        Self { architecture: network.architecture(), tensors }
     }
 
     pub fn quantised(&self) -> Network {
-        let mut integers = self
-            .parameters
-            .iter()
-            .enumerate()
-            .map(|(index, weight)| (weight * unit(self.shape, index)).round());
-        let weights: Vec<i16> = integers
-            .by_ref()
-            .take(self.output_bias_index(0))
-            .map(|integer| integer as i16)
-            .collect();
-        Network::new(self.shape, &weights, integers.map(|integer| integer as i32).collect())
+        Network::from_tensors(self.architecture, |tensor| {
+            let (least, most) = tensor.range().into_inner();
+            let rounded = |weight: &f32| (weight * tensor.one() as f32).round_ties_even() as i32;
+            self[tensor].iter().map(|weight| rounded(weight).clamp(least, most)).collect()
+        })
     }
 
-    /// The same function in a larger shape: new neurons start unheard, and buckets are split.
-    pub fn widened(&self, shape: Shape, seed: u64) -> Result<Self, TrainError> {
-        let old = self.shape;
-        if shape.width() < old.width() || shape.buckets() < old.buckets() {
+    /// Writes the network, and beside it the weights in full precision.
+    pub fn save(&self, path: &Path) -> Result<Network, FileError> {
+        let network = self.quantised();
+        floats::save(&Self::weights_path(path), &weights_label(&network), self.numbers())?;
+        files::write_atomically(path, &network.to_bytes())?;
+        Ok(network)
+    }
+
+    /// Reads a network file, in full precision if its weights are beside it.
+    pub fn load(path: &Path, progress: &dyn Progress) -> Result<Self, TrainError> {
+        let (network, weights_path) = (load_network(path)?, Self::weights_path(path));
+        let mut model = Self::from_network(&network);
+        match floats::load(&weights_path, &weights_label(&network), model.numbers().count())? {
+            Loaded::Absent => {}
+            Loaded::Unusable => progress.note(&format!(
+                "{} is damaged or another network's; starting from the rounded weights",
+                weights_path.display()
+            )),
+            Loaded::Numbers(numbers) => {
+                model.tensors.iter_mut().flatten().zip(numbers).for_each(|(old, new)| *old = new);
+            }
+        }
+        Ok(model)
+    }
+
+    pub fn weights_path(network_path: &Path) -> PathBuf {
+        network_path.with_added_extension("weights")
+    }
+
+    /// The same function in a larger architecture: buckets are split, and the weights of new
+    /// threat inputs, and on new neurons, start at zero.
+    pub fn widened(&self, new: Architecture, seed: u64) -> Result<Self, TrainError> {
+        let old = self.architecture;
+        if new.union(old) != new {
             return Err(TrainError::Narrowing);
         }
-        let mut wide = Self::blank(shape, &mut random_stream(seed, 1));
-        let mut copy_row = |to: usize, from: usize| {
-            wide.row_mut(to)[..old.width()].copy_from_slice(self.row(from))
-        };
-        (0..=shape.bias_row()).for_each(|row| copy_row(row, row));
-        let parent = |bucket: usize| bucket * old.buckets() / shape.buckets();
-        for (bucket, side) in (0..shape.buckets()).flat_map(|bucket| [(bucket, 0), (bucket, 1)]) {
-            copy_row(shape.output_row(bucket) + side, old.output_row(parent(bucket)) + side);
+        let mut wide = Self::blank(new, &mut random_stream(seed, 1));
+        for (tensor, rows_per_bucket) in [
+            (Tensor::PieceWeights, pieces::COUNT),
+            (Tensor::ThreatWeights, old.rows(Tensor::ThreatWeights)),
+            (Tensor::HiddenBiases, 1),
+            (Tensor::OutputWeights, 2),
+        ] {
+            let Some(split) = new.rows(tensor).checked_div(old.rows(tensor)) else { continue };
+            for row in 0..new.rows(tensor) {
+                let parent =
+                    row / rows_per_bucket / split * rows_per_bucket + row % rows_per_bucket;
+                let weights = &self[tensor][parent * old.width..][..old.width];
+                wide.row_mut(tensor, row)[..old.width].copy_from_slice(weights);
+            }
         }
-        for bucket in 0..shape.buckets() {
-            let index = wide.output_bias_index(bucket);
-            wide.parameters[index] = self.parameters[self.output_bias_index(parent(bucket))];
+        for (bucket, bias) in wide[Tensor::OutputBiases].iter_mut().enumerate() {
+            *bias = self[Tensor::OutputBiases][bucket * old.output_buckets / new.output_buckets];
         }
         Ok(wide)
     }
 
-    /// Weight decay towards each piece's average square, rather than towards zero: where the data
-    /// says little about a square, the piece is still worth what it is worth elsewhere.
-    pub fn pull_squares_together(&mut self, share: f32) {
-        let width = self.shape.width();
-        let inputs = &mut self.parameters[..self.shape.bias_row() * width];
-        for piece in inputs.chunks_mut(Square::COUNT * width) {
-            let mut average = vec![0.0; width];
-            for square in piece.chunks(width) {
-                average
-                    .iter_mut()
-                    .zip(square)
-                    .for_each(|(sum, weight)| *sum += weight / Square::COUNT as f32);
-            }
-            for square in piece.chunks_mut(width) {
-                square
-                    .iter_mut()
-                    .zip(&average)
-                    .for_each(|(weight, average)| *weight += share * (average - *weight));
-            }
-        }
+    pub fn numbers(&self) -> impl Iterator<Item = f32> {
+        self.tensors.iter().flatten().copied()
     }
 
-    /// Where the output weights lie among the parameters.
-    pub fn output_weights(&self) -> std::ops::Range<usize> {
-        self.shape.output_row(0) * self.shape.width()..self.output_bias_index(0)
-    }
-
-    /// Puts the output weights on the coarse grid that quantising will force on them.
-    pub fn round_output_weights(&mut self) {
-        let outputs = self.output_weights();
-        for weight in &mut self.parameters[outputs] {
-            *weight = (*weight * OUTPUT_ONE as f32).round() / OUTPUT_ONE as f32;
-        }
-    }
-
-    #[inline(always)]
-    pub fn output_bias_index(&self, bucket: usize) -> usize {
-        self.shape.rows() * self.shape.width() + bucket
-    }
-
-    #[inline(always)]
-    pub fn row(&self, row: usize) -> &[f32] {
-        &self.parameters[row * self.shape.width()..][..self.shape.width()]
-    }
-
-    fn row_mut(&mut self, row: usize) -> &mut [f32] {
-        &mut self.parameters[row * self.shape.width()..][..self.shape.width()]
+    fn row_mut(&mut self, tensor: Tensor, row: usize) -> &mut [f32] {
+        let width = self.architecture.width;
+        &mut self[tensor][row * width..][..width]
     }
 }
 
-/// The integer that stands for 1.0 in the parameter with this index.
-fn unit(shape: Shape, index: usize) -> f32 {
-    (match index / shape.width() {
-        row if row < shape.output_row(0) => ACTIVATION_ONE,
-        row if row < shape.rows() => OUTPUT_ONE,
-        _ => ACTIVATION_ONE * OUTPUT_ONE,
-    }) as f32
+fn weights_label(network: &Network) -> Vec<u8> {
+    [WEIGHTS_MAGIC.as_slice(), &network.checksum().to_le_bytes()].concat()
+}
+
+impl Index<Tensor> for Model {
+    type Output = [f32];
+
+    fn index(&self, tensor: Tensor) -> &[f32] {
+        &self.tensors[tensor as usize]
+    }
+}
+
+impl IndexMut<Tensor> for Model {
+    fn index_mut(&mut self, tensor: Tensor) -> &mut [f32] {
+        &mut self.tensors[tensor as usize]
+    }
 }

@@ -11,10 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::fit::Anchor;
 use super::gate::Gate;
-use super::{Blend, Fit, Model, SelfPlay, TrainError, load_network};
+use super::{Fit, Model, SelfPlay, TrainError, load_network};
 use crate::engine::openings::random_stream;
 use crate::files::{self, FileError};
-use crate::nnue::{Network, Shape, features};
+use crate::nnue::{Architecture, Network, Tensor};
 use crate::progress::Progress;
 
 const STATE_VERSION: u32 = 1;
@@ -22,12 +22,15 @@ const STATE_VERSION: u32 = 1;
 const WINDOW: usize = 5;
 /// Once generations are this large the network changes slowly, and older games are still good.
 const LASTING_GENERATION: u64 = 2_000_000;
-/// Positions in the window from which a width and a number of output buckets pay.
-const GROWTH: [(u64, usize, usize); 4] =
-    [(0, 32, 1), (1_000_000, 64, 1), (4_000_000, 128, 4), (18_000_000, 256, 8)];
+/// Positions in the window from which an architecture pays.
+const GROWTH: [(u64, Architecture); 4] = [
+    (0, Architecture::plain(32, 1)),
+    (1_000_000, Architecture::plain(64, 1)),
+    (4_000_000, Architecture::plain(128, 4)),
+    (18_000_000, Architecture::plain(256, 8)),
+];
 /// A fit needs about this many positions for each weight to equal the trained network it began with.
 const START_WORTH_PER_WEIGHT: u64 = 80;
-const LARGEST_GENERATION: u64 = 25_000_000;
 
 pub struct Run {
     pub folder: PathBuf,
@@ -61,14 +64,22 @@ struct State {
 impl Run {
     /// Learns until the time is used up, and returns the path of the best network.
     pub fn learn(&self, progress: &dyn Progress) -> Result<PathBuf, TrainError> {
-        let _lock = self.lock_folder()?;
-        let state = self.read_state()?.map_or_else(|| self.begin(), Ok)?;
-        let mut learner = Learner { run: self, state, saved_at: Instant::now(), progress };
-        learner.save()?;
+        let mut learner = self.open(progress)?;
         while learner.has_time() {
             learner.next_generation()?;
         }
         Ok(self.folder.join("best.nnue"))
+    }
+
+    pub(super) fn open<'a>(
+        &'a self,
+        progress: &'a dyn Progress,
+    ) -> Result<Learner<'a>, TrainError> {
+        let _lock = self.lock_folder()?;
+        let state = self.read_state()?.map_or_else(|| self.begin(), Ok)?;
+        let mut learner = Learner { run: self, _lock, state, saved_at: Instant::now(), progress };
+        learner.save()?;
+        Ok(learner)
     }
 
     fn lock_folder(&self) -> Result<File, TrainError> {
@@ -115,10 +126,10 @@ impl Run {
         }
         let (network, start_worth) = match &self.start {
             Some(network) => {
-                let weights = (features::COUNT * network.shape().width()) as u64;
+                let weights = network.architecture().len(Tensor::PieceWeights) as u64;
                 (network.clone(), START_WORTH_PER_WEIGHT * weights)
             }
-            None => (Model::untrained(Shape::new(GROWTH[0].1, 1)?, self.seed).quantised(), 0),
+            None => (Model::untrained(GROWTH[0].1, self.seed).quantised(), 0),
         };
         files::write_atomically(&self.file(0, "nnue"), &network.to_bytes())?;
         let (version, seed) = (STATE_VERSION, self.seed);
@@ -140,20 +151,21 @@ impl Run {
     }
 }
 
-struct Learner<'a> {
+pub(super) struct Learner<'a> {
     run: &'a Run,
+    _lock: File,
     state: State,
     saved_at: Instant,
     progress: &'a dyn Progress,
 }
 
 impl Learner<'_> {
-    fn next_generation(&mut self) -> Result<(), TrainError> {
+    pub fn next_generation(&mut self) -> Result<(), TrainError> {
         let number = self.state.generations.len() + 1;
         let mut seeds = random_stream(self.state.seed, number as u64);
         let holder = Arc::new(load_network(&self.run.file(self.state.best, "nnue"))?);
         let positions = self.play(number, &holder, seeds.random())?;
-        let challenger = Arc::new(self.fit(number, positions, &holder, seeds.random())?);
+        let challenger = Arc::new(self.fit(number, positions, seeds.random())?);
 
         // The match is sized to cost a few percent of the generation.
         let gate = Gate {
@@ -162,8 +174,7 @@ impl Learner<'_> {
             threads: self.run.threads,
         };
         let tally = gate.play(&challenger, &holder, self.progress)?;
-        // Newer data nearly always helps, so only a clear loss keeps the old network.
-        let is_kept = tally.score() + tally.score_error() >= 0.5;
+        let is_kept = Gate::admits(&tally);
         self.state.generations.push(positions);
         self.state.best = if is_kept { number } else { self.state.best };
         files::write_atomically(
@@ -172,7 +183,7 @@ impl Learner<'_> {
         )?;
         self.save()?;
 
-        let (width, hours) = (challenger.shape().width(), self.state.core_seconds / 3600.0);
+        let (width, hours) = (challenger.architecture().width, self.state.core_seconds / 3600.0);
         let fate = if is_kept { "kept" } else { "dropped" };
         self.progress.note(&format!(
             "generation {number}: {positions} positions, width {width}, \
@@ -189,7 +200,7 @@ impl Learner<'_> {
         seed: u64,
     ) -> Result<u64, TrainError> {
         let played: u64 = self.state.generations.iter().sum();
-        let wanted = (played / 4).min(LARGEST_GENERATION).max(self.state.smallest_generation);
+        let wanted = (played / 4).max(self.state.smallest_generation);
         let self_play = SelfPlay {
             network: Arc::clone(network),
             soft_nodes: self.run.soft_nodes,
@@ -209,37 +220,18 @@ impl Learner<'_> {
         Ok(total.positions)
     }
 
-    fn fit(
-        &self,
-        number: usize,
-        positions: u64,
-        start: &Network,
-        seed: u64,
-    ) -> Result<Network, TrainError> {
+    fn fit(&self, number: usize, positions: u64, seed: u64) -> Result<Network, TrainError> {
         let sizes = [&self.state.generations[..], &[positions]].concat();
         let window = window(&sizes);
         let data: Vec<PathBuf> =
             window.iter().map(|&generation| self.run.file(generation, "data")).collect();
         let in_window: u64 = window.iter().map(|generation| sizes[generation - 1]).sum();
-        let (_, width, buckets) =
-            GROWTH.into_iter().rfind(|&(needed, ..)| in_window >= needed).unwrap_or(GROWTH[0]);
-        let shape =
-            Shape::new(width.max(start.shape().width()), buckets.max(start.shape().buckets()))?;
-
-        let fit = Fit {
-            epochs: Fit::DEFAULT_EPOCHS,
-            learning_rate: Fit::DEFAULT_LEARNING_RATE,
-            blend: Blend::DEFAULT,
-            anchor: self.anchor(positions)?,
-            seed,
-            threads: self.run.threads,
-        };
-        fit.run(
-            Model::from_network(start).widened(shape, seed)?,
-            &data,
-            &self.run.file(number, "nnue"),
-            self.progress,
-        )
+        let start = Model::load(&self.run.file(self.state.best, "nnue"), self.progress)?;
+        let earned = GROWTH.into_iter().filter(|&(needed, _)| in_window >= needed);
+        let architecture = earned.fold(start.architecture, |old, (_, new)| old.union(new));
+        let (anchor, threads) = (self.anchor(positions)?, self.run.threads);
+        let (start, output) = (start.widened(architecture, seed)?, self.run.file(number, "nnue"));
+        Fit { anchor, seed, threads, ..Fit::DEFAULT }.run(&start, &data, &output, self.progress)
     }
 
     /// The start counts for less and less as new positions come.
@@ -249,11 +241,11 @@ impl Learner<'_> {
         }
         let played = (newest_positions + self.state.generations.iter().sum::<u64>()) as f32;
         let worth = self.state.start_worth as f32;
-        let model = Model::from_network(&load_network(&self.run.file(0, "nnue"))?);
-        Ok(Some(Anchor { model, share: worth / (worth + played) }))
+        let network = Arc::new(load_network(&self.run.file(0, "nnue"))?);
+        Ok(Some(Anchor { network, share: worth / (worth + played) }))
     }
 
-    fn has_time(&self) -> bool {
+    pub fn has_time(&self) -> bool {
         self.state.seconds + self.saved_at.elapsed().as_secs_f64() < self.run.duration.as_secs_f64()
     }
 
@@ -266,17 +258,11 @@ impl Learner<'_> {
     }
 }
 
-/// The generations that a fit reads, oldest first. Memory never holds more than for the largest five.
+/// The generations that a fit reads, oldest first.
 fn window(sizes: &[u64]) -> Vec<usize> {
-    let (mut read, mut total) = (Vec::new(), 0);
-    for (index, &size) in sizes.iter().enumerate().rev() {
-        let has_room = total + size <= WINDOW as u64 * LARGEST_GENERATION;
-        if read.len() < WINDOW || size >= LASTING_GENERATION && has_room {
-            read.insert(0, index + 1);
-            total += size;
-        }
-    }
-    read
+    let is_read =
+        |&number: &usize| number + WINDOW > sizes.len() || sizes[number - 1] >= LASTING_GENERATION;
+    (1..=sizes.len()).filter(is_read).collect()
 }
 
 #[cfg(test)]
@@ -287,11 +273,11 @@ mod tests {
     const LARGE: u64 = LASTING_GENERATION;
 
     #[test]
-    fn a_fit_reads_five_generations_and_older_large_ones_that_fit() {
+    fn a_fit_reads_five_generations_and_all_older_large_ones() {
         assert_eq!(window(&[SMALL; 3]), [1, 2, 3]);
         assert_eq!(window(&[SMALL; 9]), [5, 6, 7, 8, 9]);
         assert_eq!(window(&[SMALL, LARGE, LARGE, LARGE, LARGE, LARGE, SMALL]), [2, 3, 4, 5, 6, 7]);
-        assert_eq!(window(&[LARGEST_GENERATION; 9]), [5, 6, 7, 8, 9]);
+        assert_eq!(window(&[500 * LARGE; 7]), [1, 2, 3, 4, 5, 6, 7]);
     }
 
     #[test]

@@ -8,7 +8,6 @@ use rand::RngExt;
 
 use super::TrainError;
 use super::data::{DataWriter, GameRecord, Provenance};
-use super::samples;
 use crate::arena::{Adjudicator, Rules, Verdict};
 use crate::chess::{Game, Position};
 use crate::engine::Solo;
@@ -32,19 +31,16 @@ pub struct SelfPlay {
 
 /// What a data file holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Yield {
+pub struct DataStats {
     pub games: u64,
     /// Only those that training keeps.
     pub positions: u64,
 }
 
-impl Yield {
+impl DataStats {
     fn add(&mut self, game: &GameRecord) {
         self.games += 1;
-        self.positions += game
-            .plies()
-            .filter(|(position, mv, value)| samples::is_instructive(position, *mv, *value))
-            .count() as u64;
+        self.positions += game.instructive_count(&game.positions());
     }
 }
 
@@ -54,14 +50,14 @@ impl SelfPlay {
     pub fn extend(
         &self,
         path: &Path,
-        mut wants_more: impl FnMut(Yield) -> bool,
-    ) -> Result<Yield, TrainError> {
+        mut wants_more: impl FnMut(DataStats) -> bool,
+    ) -> Result<DataStats, TrainError> {
         let provenance = Provenance {
             seed: self.seed,
             soft_nodes: self.soft_nodes,
             network_checksum: self.network.checksum(),
         };
-        let mut total = Yield::default();
+        let mut total = DataStats::default();
         let mut writer = DataWriter::open(path, provenance, |game| total.add(game))?;
         if !wants_more(total) {
             return Ok(total);

@@ -20,10 +20,11 @@ pub fn fit_win_model(data: &[PathBuf]) -> Result<WinModel, TrainError> {
     for path in data {
         let mut reader = DataReader::open(path)?;
         while let Some(game) = reader.next_game()? {
-            for (position, _, value) in
-                game.plies().filter(|(_, _, value)| value.abs() <= VALUE_LIMIT)
-            {
-                let phase = (WinModel::phase(&position) * PHASE_STEPS).round() as u8;
+            for (position, &(_, value)) in reader.positions().iter().zip(&game.moves) {
+                if i32::from(value).abs() > VALUE_LIMIT {
+                    continue;
+                }
+                let phase = (WinModel::phase(position) * PHASE_STEPS).round() as u8;
                 let value = (f64::from(value) / f64::from(VALUE_STEP)).round() as i32 * VALUE_STEP;
                 counts.entry((value, phase)).or_default()
                     [usize::from(game.verdict.half_points(!position.side_to_move()))] += 1.0;

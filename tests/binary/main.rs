@@ -14,6 +14,8 @@ mod saving;
 mod shortage;
 #[cfg(all(unix, feature = "tools"))]
 mod stopping;
+#[cfg(feature = "tools")]
+mod training;
 mod uci;
 
 use std::io::Write;

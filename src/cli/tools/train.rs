@@ -10,8 +10,9 @@ use clap::{Args, Subcommand};
 use super::Status;
 use super::console::{Bar, print};
 use super::values::{Overwrite, Threads, count_up_to, number_in};
-use crate::nnue::{Network, Shape};
+use crate::nnue::{Architecture, Network};
 use crate::progress::Progress;
+use crate::text::printable;
 use crate::train::{Blend, Fit, Model, Run, SelfPlay, fit_win_model, load_network};
 
 #[derive(Subcommand)]
@@ -81,12 +82,18 @@ pub struct FitArgs {
     /// Outputs by piece count: 1, 2, 4 or 8 [default: those of --from, or 1]
     #[arg(long, value_name = "N")]
     buckets: Option<usize>,
+    /// Sets of piece weights by the king's place: 1, 2, 4 or 8 [default: those of --from, or 1]
+    #[arg(long, value_name = "N")]
+    king_buckets: Option<usize>,
+    /// Add inputs for the men that each kind of piece attacks or defends [default: as in --from]
+    #[arg(long)]
+    threats: bool,
     /// Passes over the data
-    #[arg(long, value_name = "N", default_value_t = Fit::DEFAULT_EPOCHS)]
+    #[arg(long, value_name = "N", default_value_t = Fit::DEFAULT.epochs)]
     #[arg(value_parser = count_up_to::<u32>(10_000))]
     epochs: u32,
     /// The peak of the learning rate
-    #[arg(long, value_name = "RATE", default_value = Fit::DEFAULT_LEARNING_RATE.to_string())]
+    #[arg(long, value_name = "RATE", default_value = Fit::DEFAULT.learning_rate.to_string())]
     #[arg(value_parser = number_in(0.0, 0.05))]
     learning_rate: f64,
     /// Weight in a target of what followed in the game, against the position's own search
@@ -130,7 +137,7 @@ impl Command {
             Self::Run(args) => args.run(&Bar::new()),
             Self::Wdl { data } => Ok(format!("{:?}", fit_win_model(&data)?)),
         }?;
-        print(summary)?;
+        print(printable(&summary))?;
         Ok(Status::Done)
     }
 }
@@ -172,24 +179,28 @@ impl FitArgs {
     fn run(self, bar: &Bar) -> Result<String> {
         self.overwrite.check(&self.output)?;
         let seed = self.common.seed;
-        let start = self.from.as_deref().map(load_network).transpose()?;
-        let (width, buckets) = start
-            .as_ref()
-            .map_or((128, 1), |start| (start.shape().width(), start.shape().buckets()));
-        let shape = Shape::new(self.width.unwrap_or(width), self.buckets.unwrap_or(buckets))?;
+        let start = self.from.as_deref().map(|path| Model::load(path, bar)).transpose()?;
+        let usual = start.as_ref().map_or(Architecture::plain(128, 1), |it| it.architecture);
+        let architecture = Architecture {
+            width: self.width.unwrap_or(usual.width),
+            output_buckets: self.buckets.unwrap_or(usual.output_buckets),
+            king_buckets: self.king_buckets.unwrap_or(usual.king_buckets),
+            has_threats: self.threats || usual.has_threats,
+        }
+        .validated()?;
         let model = match start {
-            Some(start) => Model::from_network(&start).widened(shape, seed)?,
-            None => Model::untrained(shape, seed),
+            Some(start) => start.widened(architecture, seed)?,
+            None => Model::untrained(architecture, seed),
         };
         let fit = Fit {
-            anchor: None,
             epochs: self.epochs,
             learning_rate: self.learning_rate as f32,
             blend: Blend { hindsight: self.hindsight as f32, decay: self.decay as f32 },
             seed,
             threads: self.common.threads.count(),
+            ..Fit::DEFAULT
         };
-        fit.run(model, &self.data, &self.output, bar)?;
+        fit.run(&model, &self.data, &self.output, bar)?;
         Ok(format!("wrote {}", self.output.display()))
     }
 }

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{ACTIVATION_ONE, Block};
+use super::{ACTIVATION_ONE, Block, LANDINGS, STEPS};
 
 pub fn is_detected() -> bool {
     is_x86_feature_detected!("avx2")
@@ -41,4 +41,59 @@ pub fn dot(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
     // SAFETY: both types are 32 bytes of plain integers.
     let lanes: [i32; 8] = unsafe { transmute(total) };
     lanes.into_iter().fold(0, i32::wrapping_add)
+}
+
+/// One vector for each direction, with a lane for each set of sliders.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn slider_attacks(sliders: [[u64; 4]; 2], empty: u64) -> [[u64; 4]; 2] {
+    let mut reached = [_mm256_setzero_si256(); 2];
+    for (kind, direction) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+        let (step, landing) = (STEPS[kind][direction], LANDINGS[kind][direction]);
+        let [a, b, c, d] = sliders[kind].map(u64::cast_signed);
+        let count = |steps: u32| _mm_cvtsi32_si128((steps * step) as i32);
+        let up = |bits, steps| _mm256_sll_epi64(bits, count(steps));
+        let down = |bits, steps| _mm256_srl_epi64(bits, count(steps));
+        let sliders = _mm256_setr_epi64x(a, b, c, d);
+        let both = _mm256_or_si256(
+            fill(sliders, empty, landing, up),
+            fill(sliders, empty, landing >> step, down),
+        );
+        reached[kind] = _mm256_or_si256(reached[kind], both);
+    }
+    // SAFETY: both types are 64 bytes of plain integers.
+    unsafe { transmute(reached) }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn fill(
+    mut sliders: __m256i,
+    empty: u64,
+    landing: u64,
+    shift: impl Fn(__m256i, u32) -> __m256i,
+) -> __m256i {
+    let landing = _mm256_set1_epi64x(landing.cast_signed());
+    let mut open = _mm256_and_si256(_mm256_set1_epi64x(empty.cast_signed()), landing);
+    for steps in [1, 2, 4] {
+        sliders = _mm256_or_si256(sliders, _mm256_and_si256(open, shift(sliders, steps)));
+        open = _mm256_and_si256(open, shift(open, steps));
+    }
+    _mm256_and_si256(landing, shift(sliders, 1))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn difference([own, other]: [&[u64; 12]; 2], changed: u64, left: &mut [u64; 16]) -> u32 {
+    // SAFETY: both types are 192 bytes of plain integers.
+    let [own, other] = unsafe { transmute::<[[u64; 12]; 2], [[__m256i; 3]; 2]>([*own, *other]) };
+    let (changed, mut empty) = (_mm256_set1_epi64x(changed.cast_signed()), 0);
+    for part in 0..3 {
+        let rest = _mm256_andnot_si256(_mm256_andnot_si256(changed, other[part]), own[part]);
+        // SAFETY: both types are 32 bytes of plain integers.
+        left.as_chunks_mut().0[part] = unsafe { transmute::<__m256i, [u64; 4]>(rest) };
+        let is_empty = _mm256_cmpeq_epi64(rest, _mm256_setzero_si256());
+        empty |= _mm256_movemask_pd(_mm256_castsi256_pd(is_empty)) << (4 * part);
+    }
+    empty.cast_unsigned() ^ 0xfff
 }

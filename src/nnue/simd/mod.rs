@@ -5,21 +5,44 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod baseline;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 
 use std::fmt;
 
 use super::ACTIVATION_ONE;
+use crate::chess::Bitboard;
+
+pub const LANES: usize = 32;
 
 /// One cache line of weights or sums.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(align(64))]
-pub struct Block(pub [i16; Block::LANES]);
+pub struct Block(pub [i16; LANES]);
 
-impl Block {
-    pub const LANES: usize = 32;
+/// As many weights, of one byte each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(32))]
+pub struct NarrowBlock(pub [i8; LANES]);
+
+impl NarrowBlock {
+    #[inline(always)]
+    pub fn widened(&self) -> [i16; LANES] {
+        let mut lanes = [0; LANES];
+        for (wide, narrow) in lanes.iter_mut().zip(self.0) {
+            *wide = narrow.into();
+        }
+        lanes
+    }
 }
+
+/// For diagonal and then straight sliders, the two steps that lead up the board's numbering. The
+/// other two directions are their opposites.
+const STEPS: [[u32; 2]; 2] = [[9, 7], [8, 1]];
+/// For each of those steps, the squares that it reaches without going round the edge.
+const LANDINGS: [[u64; 2]; 2] =
+    [[!Bitboard::file(0).0, !Bitboard::file(7).0], [!0, !Bitboard::file(0).0]];
 
 /// An instruction set that this processor has. Only `available` makes one, which is what
 /// the unsafe calls below rely on.
@@ -71,11 +94,77 @@ impl Simd {
         }
     }
 
-    /// The sum, over both rows, of each weight times the square of its clipped activation.
+    /// Like `run`, and the job gets the level as a constant, which rids it of the others' code.
     #[inline(always)]
-    pub(super) fn squared_relu_dot(self, sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
+    pub fn run_with_level<T>(self, job: impl FnOnce(Self) -> T) -> T {
+        macro_rules! with {
+            ($level:expr) => {
+                Self($level).run(
+                    #[inline(always)]
+                    move || job(Self($level)),
+                )
+            };
+        }
         match self.0 {
-            Level::Baseline => baseline_dot(sums, weights),
+            Level::Baseline => with!(Level::Baseline),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => with!(Level::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => with!(Level::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => with!(Level::Neon),
+        }
+    }
+
+    /// How many blocks of sums its registers can hold.
+    #[inline(always)]
+    pub(super) fn registers(self) -> usize {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => 8,
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => 16,
+            _ => 4,
+        }
+    }
+
+    /// The attacks of four sets of diagonal sliders and four of straight ones, by Kogge-Stone
+    /// fills, which take no branch.
+    #[inline(always)]
+    pub(super) fn slider_attacks(self, sliders: [[u64; 4]; 2], empty: u64) -> [[u64; 4]; 2] {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this level exists only if `avx2::is_detected`.
+            Level::Avx2 => unsafe { avx2::slider_attacks(sliders, empty) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this level exists only if `avx512::is_detected`.
+            Level::Avx512 => unsafe { avx512::slider_attacks(sliders, empty) },
+            _ => baseline::slider_attacks(sliders, empty),
+        }
+    }
+
+    /// Puts in `left` the squares of each own set that are `changed` or not in the other's. Returns
+    /// a bit for each set that has any.
+    #[inline(always)]
+    pub(super) fn difference(
+        self,
+        sets: [&[u64; 12]; 2],
+        changed: u64,
+        left: &mut [u64; 16],
+    ) -> u32 {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: these levels exist only if `avx2::is_detected`.
+            Level::Avx2 | Level::Avx512 => unsafe { avx2::difference(sets, changed, left) },
+            _ => baseline::difference(sets, changed, left),
+        }
+    }
+
+    /// The sum, over both rows, of each weight times its SCReLU: the clipped activation, squared.
+    #[inline(always)]
+    pub(super) fn screlu_dot(self, sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
+        match self.0 {
+            Level::Baseline => baseline::dot(sums, weights),
             #[cfg(target_arch = "x86_64")]
             // SAFETY: this level exists only if `avx2::is_detected`.
             Level::Avx2 => unsafe { avx2::dot(sums, weights) },
@@ -99,19 +188,4 @@ impl fmt::Display for Simd {
 #[inline(never)]
 fn run_plainly<T>(job: impl FnOnce() -> T) -> T {
     job()
-}
-
-#[inline(never)]
-fn baseline_dot(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
-    let mut total = 0_i32;
-    for side in 0..2 {
-        for (sums, weights) in sums[side].iter().zip(weights[side]) {
-            for (&sum, &weight) in sums.0.iter().zip(&weights.0) {
-                let activation = sum.clamp(0, ACTIVATION_ONE as i16);
-                let weighted = i32::from(activation.wrapping_mul(weight));
-                total = total.wrapping_add(weighted * i32::from(activation));
-            }
-        }
-    }
-    total
 }

@@ -1,0 +1,94 @@
+//! Threat inputs: one for each man that a kind of piece attacks or defends.
+//!
+//! Neither the attacker's square nor the number of attackers of a kind is part of an input. So
+//! twelve bitboards hold them all, and those are quicker to fill afresh than to follow move by move.
+
+use arrayvec::ArrayVec;
+
+use super::{Perspective, Snapshot};
+use crate::chess::{Bitboard, Color, Piece, Position, Role, Square, attacks};
+use crate::nnue::Simd;
+
+/// Ten kinds of target, since kings are none; twelve of attacker; the target's square.
+pub const COUNT: usize = 10 * Piece::COUNT * Square::COUNT;
+/// No man reaches more than eight others.
+pub const MAX_ACTIVE: usize = 32 * 8;
+
+/// An input's row as White sees it, unmirrored. From the low end: the square in six bits, the
+/// attacker's colour, the target's colour, and then the pair of roles.
+#[derive(Clone, Copy)]
+pub struct Threat(u16);
+
+impl Threat {
+    #[inline(always)]
+    fn new(attacker: usize, target: usize, square: Square) -> Self {
+        const BY_ATTACKER: [u16; 16] = part_of_row(1 << 6, 1 << 8);
+        const BY_TARGET: [u16; 16] = part_of_row(1 << 7, 6 << 8);
+        Self(BY_ATTACKER[attacker % 16] + BY_TARGET[target % 16] + square.index() as u16)
+    }
+
+    /// Its row of the threat weights.
+    #[inline(always)]
+    pub fn row(self, view: Perspective) -> usize {
+        usize::from(self.0) ^ (usize::from(view.square_flip) | view.color.index() * (3 << 6))
+    }
+}
+
+/// By a piece's index: what its colour and its role add to a row's number.
+const fn part_of_row(for_black: u16, for_each_role: u16) -> [u16; 16] {
+    let (mut parts, mut piece) = ([0; 16], 0);
+    while piece < Piece::COUNT {
+        parts[piece] = piece as u16 % 2 * for_black + piece as u16 / 2 * for_each_role;
+        piece += 1;
+    }
+    parts
+}
+
+/// By kind of piece: the men other than kings that it attacks or defends.
+#[inline(always)]
+pub(super) fn targets(simd: Simd, position: &Position) -> [u64; Piece::COUNT] {
+    let of = |color, role| position.of(color, role);
+    let (white, black) = (Color::White, Color::Black);
+    let with_queens = |role| {
+        [of(white, role).0, of(black, role).0, of(white, Role::Queen).0, of(black, Role::Queen).0]
+    };
+    let sliders = [with_queens(Role::Bishop), with_queens(Role::Rook)];
+    let [diagonally, straightly] = simd.slider_attacks(sliders, !position.occupied().0);
+    let men = (position.occupied() ^ position.role(Role::King)).0;
+    [
+        attacks::pawns(white, of(white, Role::Pawn)).0 & men,
+        attacks::pawns(black, of(black, Role::Pawn)).0 & men,
+        attacks::knights(of(white, Role::Knight)).0 & men,
+        attacks::knights(of(black, Role::Knight)).0 & men,
+        diagonally[0] & men,
+        diagonally[1] & men,
+        straightly[0] & men,
+        straightly[1] & men,
+        (diagonally[2] | straightly[2]) & men,
+        (diagonally[3] | straightly[3]) & men,
+        attacks::king(position.king(white)).0 & men,
+        attacks::king(position.king(black)).0 & men,
+    ]
+}
+
+/// The threats of `snapshot` that `other` lacks. On `changed` squares their men differ.
+#[inline(always)]
+pub(super) fn list(
+    simd: Simd,
+    [snapshot, other]: [&Snapshot; 2],
+    changed: Bitboard,
+    found: &mut ArrayVec<Threat, MAX_ACTIVE>,
+) {
+    let mut left = [0; 16];
+    let mut attackers = simd.difference([&snapshot.targets, &other.targets], changed.0, &mut left);
+    found.clear();
+    // One loop over all attackers, since the end of each loop is a mispredicted branch.
+    while attackers != 0 {
+        let attacker = attackers.trailing_zeros() as usize % 16;
+        let square = Bitboard(left[attacker]).lowest();
+        left[attacker] &= left[attacker] - 1;
+        attackers &= attackers - u32::from(left[attacker] == 0);
+        let target = snapshot.board[square.index()].map_or(Piece::COUNT, Piece::index);
+        found.push(Threat::new(attacker, target, square));
+    }
+}

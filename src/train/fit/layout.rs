@@ -1,0 +1,55 @@
+//! The rows of weights that the trainer learns, numbered in one sequence.
+//!
+//! Besides the network's own rows there are shared ones (factorisers): one for each kind of piece
+//! or threat whatever its square, and one for each piece and square whatever the king's bucket. An
+//! input's weights are the sum of its row and its shared rows, so a rare input starts from what the
+//! similar ones have learned.
+
+use std::ops::Range;
+
+use crate::chess::{Piece, Square};
+use crate::nnue::inputs::pieces;
+use crate::nnue::{Architecture, Tensor};
+
+#[derive(Clone, Copy)]
+pub struct Layout(pub Architecture);
+
+impl Layout {
+    /// The tensors that have a column for each neuron, in the order of their rows.
+    pub const TENSORS: [Tensor; 4] =
+        [Tensor::PieceWeights, Tensor::ThreatWeights, Tensor::HiddenBiases, Tensor::OutputWeights];
+
+    pub fn rows(self, tensor: Tensor) -> Range<usize> {
+        let earlier = Self::TENSORS.into_iter().take_while(|&other| other != tensor);
+        let start = earlier.map(|other| self.0.rows(other)).sum();
+        start..start + self.0.rows(tensor)
+    }
+
+    /// The rows that add up to the hidden sums: pieces, threats and the biases.
+    pub fn inputs(self) -> Range<usize> {
+        0..self.rows(Tensor::HiddenBiases).end
+    }
+
+    pub fn shared(self) -> Range<usize> {
+        let (start, bases) = (self.rows(Tensor::OutputWeights).end, pieces::COUNT);
+        let threat_kinds = self.0.rows(Tensor::ThreatWeights) / Square::COUNT;
+        start..start + Piece::COUNT + threat_kinds + if self.0.king_buckets > 1 { bases } else { 0 }
+    }
+
+    pub fn len(self) -> usize {
+        self.shared().end
+    }
+
+    /// The shared rows of an input: its kind's, and its base across king buckets.
+    pub fn parents(self, row: usize) -> [Option<usize>; 2] {
+        let (threats, shared) = (self.rows(Tensor::ThreatWeights), self.shared());
+        if row < threats.start {
+            let input = row % pieces::COUNT;
+            let base = (self.0.king_buckets > 1).then(|| shared.end - pieces::COUNT + input);
+            [Some(shared.start + input / Square::COUNT), base]
+        } else {
+            let kind = shared.start + Piece::COUNT + (row - threats.start) / Square::COUNT;
+            [threats.contains(&row).then_some(kind), None]
+        }
+    }
+}

@@ -1,0 +1,159 @@
+use std::cell::Cell;
+use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::nnue::tests::frozen;
+use crate::nnue::{Architecture, Tensor};
+use crate::progress::Silent;
+use crate::train::load_network;
+use crate::train::targets::expected_result;
+use crate::train::tests::{fixture, play};
+
+/// Wider than one slice, with every kind of input.
+const RICH: Architecture =
+    Architecture { width: 96, output_buckets: 4, king_buckets: 4, has_threats: true };
+const SHORT: Fit = Fit { epochs: 4, ..Fit::DEFAULT };
+
+struct Games {
+    folder: TempDir,
+    data: [PathBuf; 1],
+}
+
+impl Games {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let data = [folder.path().join("games")];
+        play(&data[0], 30, 2);
+        Self { folder, data }
+    }
+
+    fn fit(&self, fit: &Fit, model: &Model, progress: &dyn Progress) -> Network {
+        fit.run(model, &self.data, &self.folder.path().join("fitted.nnue"), progress).unwrap()
+    }
+}
+
+fn stretches(data: &[PathBuf]) -> Vec<Stretch> {
+    let (source, mut random) =
+        (Source::index(data, Blend::DEFAULT, &Silent).unwrap(), random_stream(1, 1));
+    source.load(&source.windows(u64::MAX, &mut random)[0], &mut random).unwrap()
+}
+
+/// With `teacher`, the targets are its opinions.
+fn batch(data: &[PathBuf], model: &Model, teacher: Option<Arc<Network>>) -> Batch {
+    let (mut batch, anchor) =
+        (Batch::default(), teacher.map(|network| Anchor { network, share: 1.0 }));
+    batch.fill(&stretches(data), Layout(model.architecture), anchor.as_ref());
+    batch
+}
+
+fn mean_loss(data: &[PathBuf], model: &Model, teacher: Option<Arc<Network>>) -> f64 {
+    let batch = batch(data, model, teacher);
+    Trainer::new(model).loss(&batch) / batch.samples.len() as f64
+}
+
+fn rich_model() -> Model {
+    let network = load_network(&fixture("version-2.nnue")).unwrap();
+    Model::from_network(&Model::from_network(&network).widened(RICH, 1).unwrap().quantised())
+}
+
+#[test]
+fn trainer_and_engine_evaluate_alike() {
+    let (model, games) = (rich_model(), Games::new());
+    let network = Arc::new(model.quantised());
+    // The engine rounds its evaluation down to whole units.
+    let one_unit = f64::from(expected_result(1) - 0.5);
+    assert!(mean_loss(&games.data, &model, Some(Arc::clone(&network))) < one_unit * one_unit);
+    assert!(Trainer::new(&model).model().quantised() == *network);
+}
+
+#[test]
+fn the_gradient_is_the_slope_of_the_loss() {
+    let (model, layout) = (rich_model(), Layout(RICH));
+    let batch = batch(&[fixture("version-1.data")], &model, None);
+    let slopes = Trainer::new(&model).slopes(&batch);
+    for tensor in Layout::TENSORS {
+        let first = layout.rows(tensor).start;
+        let places = layout.rows(tensor).flat_map(|row| (0..32).map(move |lane| (row, lane)));
+        let steepness = |&(row, lane): &(usize, usize)| slopes[row].0[lane].abs().to_bits();
+        let (row, lane) = places.max_by_key(steepness).unwrap();
+        // The forward pass rounds the inputs' weights, so step by one whole unit.
+        let step = 1.0 / Tensor::PieceWeights.one() as f32;
+        let loss_at = |step: f32| {
+            let mut moved = model.clone();
+            moved[tensor][(row - first) * RICH.width + lane] += step;
+            Trainer::new(&moved).loss(&batch)
+        };
+        let measured = (loss_at(step) - loss_at(-step)) as f32 / (2.0 * step);
+        assert!((measured / slopes[row].0[lane] - 1.0).abs() < 0.05, "{tensor:?}: {measured}");
+    }
+}
+
+#[test]
+fn an_epoch_in_small_windows_holds_each_position_once() {
+    let games = Games::new();
+    let data = [games.data[0].clone(), fixture("version-1.data"), games.data[0].clone()];
+    let (source, mut random) =
+        (Source::index(&data, Blend::DEFAULT, &Silent).unwrap(), random_stream(2, 1));
+    let targets = |stretches: Vec<Stretch>| {
+        let plies = stretches.into_iter().flat_map(|stretch| stretch.plies);
+        let mut targets: Vec<_> = plies.filter_map(|(_, it)| it.map(f32::to_bits)).collect();
+        targets.sort_unstable();
+        targets
+    };
+    let windows = source.windows(1, &mut random);
+    let streamed = windows.iter().flat_map(|window| source.load(window, &mut random).unwrap());
+    let streamed = targets(streamed.collect());
+    assert_eq!((windows.len(), streamed.len() as u64), (3, source.positions()));
+    assert_eq!(streamed, targets(stretches(&data)));
+}
+
+#[test]
+fn an_anchor_keeps_a_fit_near_what_its_network_knew() {
+    let (games, known) = (Games::new(), Model::from_network(&frozen()));
+    let drift = |anchor| {
+        let fitted = games.fit(&Fit { anchor, ..SHORT }, &known, &Silent);
+        mean_loss(&games.data, &Model::from_network(&fitted), Some(frozen()))
+    };
+    assert!(drift(Some(Anchor { network: frozen(), share: 0.8 })) < drift(None) / 2.0);
+}
+
+/// Dies, as a killed process would, at the note with this number.
+struct Killer(Cell<u64>);
+
+impl Progress for Killer {
+    fn begin(&self, _: &str, _: u64) {}
+    fn advance(&self, _: u64) {}
+    fn note(&self, _: &str) {
+        assert!(self.0.replace(self.0.get().saturating_sub(1)) > 1, "killed");
+    }
+}
+
+#[test]
+fn a_fit_lowers_the_loss_and_ends_the_same_if_killed_or_on_more_threads() {
+    let (games, start) = (Games::new(), Model::untrained(RICH, 1));
+    let fitted = games.fit(&SHORT, &start, &Silent);
+    let loss = |model: &Model| mean_loss(&games.data, model, None);
+    let (before, after) = (loss(&start), loss(&Model::from_network(&fitted)));
+    assert!(after < 0.9 * before, "{before} to {after}");
+
+    let killed = || games.fit(&SHORT, &start, &Killer(Cell::new(2)));
+    assert!(catch_unwind(AssertUnwindSafe(killed)).is_err());
+    // Starting over would take four notes, and going on takes one and then two.
+    assert!(games.fit(&Fit { threads: 3, ..SHORT }, &start, &Killer(Cell::new(4))) == fitted);
+}
+
+#[test]
+fn a_fit_replaces_neither_its_data_nor_a_file_in_the_way_of_its_weights() {
+    let (games, start) = (Games::new(), Model::from_network(&frozen()));
+    let (output, before) = (games.folder.path().join("out"), fs::read(&games.data[0]).unwrap());
+    fs::write(Model::weights_path(&output), "my own notes").unwrap();
+    let refusal =
+        |output| SHORT.run(&start, &games.data, output, &Silent).err().unwrap().to_string();
+    assert!(refusal(&games.data[0]).contains("it is one of the data files"));
+    assert!(refusal(&output).contains("out.weights: the fit needs this name"));
+    assert_eq!(fs::read(&games.data[0]).unwrap(), before);
+    assert_eq!(fs::read(Model::weights_path(&output)).unwrap(), b"my own notes");
+}

@@ -1,0 +1,58 @@
+use std::fs;
+
+use serde_json::Value;
+
+use crate::run_in;
+
+#[test]
+fn a_whole_run_learns_a_network_that_plays() {
+    let folder = tempfile::tempdir().unwrap();
+    let state = || -> Value {
+        serde_json::from_slice(&fs::read(folder.path().join("run/run.json")).unwrap()).unwrap()
+    };
+    // A generation that has begun is always finished, so allow ever more time until one has.
+    let mut hours = 0.0001;
+    loop {
+        let arguments = format!("train run --hours {hours} --dir run --nodes 20 --threads 2");
+        let learned = run_in(folder.path(), &arguments, "");
+        assert_eq!(learned.code, Some(0), "{learned:?}");
+        if state()["generations"][0].as_u64().is_some_and(|positions| positions > 0) {
+            assert!(learned.stdout.contains("generation 1: "), "{learned:?}");
+            break;
+        }
+        hours *= 2.0;
+    }
+    let best = format!("run/generation-{:03}.nnue", state()["best"].as_u64().unwrap());
+    let [best, copy] = [&best, "run/best.nnue"].map(|it| fs::read(folder.path().join(it)).unwrap());
+    assert!(best == copy);
+    let commands = "setoption name EvalFile value run/best.nnue\ngo depth 3\n";
+    let played = run_in(folder.path(), "", commands);
+    assert!(played.stdout.contains("bestmove") && !played.stdout.contains("ERROR"), "{played:?}");
+}
+
+#[test]
+fn a_fit_never_replaces_its_data() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run_in(folder.path(), "train selfplay d.data --positions 1", "").code, Some(0));
+    let before = fs::read(folder.path().join("d.data")).unwrap();
+    let refused = run_in(folder.path(), "train fit d.data -o ./d.data --force", "");
+    assert!(refused.stderr.contains("it is one of the data files"), "{refused:?}");
+    assert_eq!(fs::read(folder.path().join("d.data")).unwrap(), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn escape_codes_in_a_data_file_s_name_never_reach_the_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("\x1b[2Jtext"), "no data").unwrap();
+    for arguments in [
+        "train selfplay \x1b[2Jnew --positions 1",
+        "train fit \x1b[2Jnew --epochs 1 -o \x1b[2Jnetwork",
+        "train wdl \x1b[2Jtext",
+        "train wdl \x1b[2Jmissing",
+    ] {
+        let shown = run_in(folder.path(), arguments, "");
+        let shown = shown.stdout + &shown.stderr;
+        assert!(shown.contains("[2J") && !shown.contains('\x1b'), "{shown}");
+    }
+}
