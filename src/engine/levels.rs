@@ -5,7 +5,7 @@
 use std::ops::RangeInclusive;
 
 use crate::chess::Position;
-use crate::search::{Blur, Limits};
+use crate::search::{EvalNoise, Limits};
 
 /// Elo, nodes after which no new iteration begins, and the largest misjudgement of a position.
 /// Calibrated as docs/levels.md describes.
@@ -27,7 +27,7 @@ const BASIC_MATES_NODES: u64 = 30_000;
 
 pub struct Level {
     soft_nodes: u64,
-    misjudgement: i32,
+    noise: i32,
 }
 
 impl Level {
@@ -39,9 +39,9 @@ impl Level {
         let between = |low: f64, high: f64| (low * (high / low).powf(part)).round();
         let soft_nodes = between(lower.1, upper.1) as u64;
         if elo >= BASIC_MATES_ELO && position.material(!position.side_to_move()) == 0 {
-            return Self { soft_nodes: soft_nodes.max(BASIC_MATES_NODES), misjudgement: 0 };
+            return Self { soft_nodes: soft_nodes.max(BASIC_MATES_NODES), noise: 0 };
         }
-        Self { soft_nodes, misjudgement: between(lower.2, upper.2) as i32 }
+        Self { soft_nodes, noise: between(lower.2, upper.2) as i32 }
     }
 
     pub fn restrict(&self, limits: &mut Limits) {
@@ -50,8 +50,8 @@ impl Level {
         limits.nodes = at_most(limits.nodes, 4 * self.soft_nodes);
     }
 
-    pub fn blur(&self, seed: u64) -> Option<Blur> {
-        (self.misjudgement > 0).then_some(Blur { amplitude: self.misjudgement, seed })
+    pub fn noise(&self, seed: u64) -> Option<EvalNoise> {
+        (self.noise > 0).then_some(EvalNoise { amplitude: self.noise, seed })
     }
 }
 
@@ -63,6 +63,6 @@ mod tests {
     fn no_level_sees_less_or_errs_more_than_the_one_below() {
         let levels: Vec<_> = ELO_RANGE.map(|elo| Level::new(elo, &Position::start())).collect();
         assert!(levels.is_sorted_by_key(|level| level.soft_nodes));
-        assert!(levels.is_sorted_by_key(|level| -level.misjudgement));
+        assert!(levels.is_sorted_by_key(|level| -level.noise));
     }
 }

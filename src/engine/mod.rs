@@ -25,7 +25,7 @@ use self::workers::{Job, Workers};
 use crate::chess::{Game, Move};
 use crate::formats::{self, Book, Tables};
 use crate::nnue::{Network, Simd};
-use crate::search::{Limits, Report, StopHandle, Table, Tablebases};
+use crate::search::{Limits, Report, StopHandle, TablebaseProbe, TranspositionTable};
 
 /// A book move is searched this far, only to give it a score and a line.
 const BOOK_MOVE_NODES: u64 = 4000;
@@ -62,7 +62,7 @@ impl EngineError {
 /// ```
 pub struct Engine {
     settings: Settings,
-    table: Arc<Table>,
+    table: Arc<TranspositionTable>,
     /// Clearing a large table takes time, which an untouched one need not cost.
     has_searched: bool,
     workers: Workers,
@@ -87,7 +87,9 @@ impl Engine {
     pub(crate) fn with_simd(simd: Simd) -> Result<Self, EngineError> {
         let settings = Settings::default();
         Ok(Self {
-            table: Arc::new(Table::new(settings.hash_megabytes).map_err(EngineError::new)?),
+            table: Arc::new(
+                TranspositionTable::new(settings.hash_megabytes).map_err(EngineError::new)?,
+            ),
             settings,
             has_searched: false,
             workers: Workers::new(simd).map_err(EngineError::new)?,
@@ -177,7 +179,8 @@ impl Engine {
     /// Loads and allocates whatever differs from the present settings.
     fn prepare_for(&mut self, wanted: &Settings) -> Result<(), EngineError> {
         if wanted.hash_megabytes != self.settings.hash_megabytes {
-            self.table = Arc::new(Table::new(wanted.hash_megabytes).map_err(EngineError::new)?);
+            self.table =
+                Arc::new(TranspositionTable::new(wanted.hash_megabytes).map_err(EngineError::new)?);
         }
         self.workers.resize(wanted.threads as usize).map_err(EngineError::new)?;
         if wanted.eval_file != self.settings.eval_file {
@@ -219,7 +222,7 @@ impl Engine {
             network: Arc::clone(&self.network),
             table: Arc::clone(&self.table),
             tablebases: self.tablebases().filter(|_| level.is_none()),
-            blur: level.as_ref().and_then(|level| level.blur(self.random.random())),
+            noise: level.as_ref().and_then(|level| level.noise(self.random.random())),
             uses_helpers: level.is_none(),
             stop: stop.clone(),
             helpers_stop: StopHandle::new(),
@@ -246,9 +249,9 @@ impl Engine {
         )
     }
 
-    fn tablebases(&self) -> Option<Tablebases> {
+    fn tablebases(&self) -> Option<TablebaseProbe> {
         let tables = Arc::clone(self.tables.as_ref()?);
-        Some(Tablebases {
+        Some(TablebaseProbe {
             max_men: tables.max_men().min(self.settings.syzygy_probe_limit as usize),
             tables,
             min_depth: self.settings.syzygy_probe_depth as i32,

@@ -6,18 +6,20 @@ use std::time::{Duration, Instant};
 
 use crate::chess::Game;
 use crate::nnue::{Network, Simd};
-use crate::search::{Conclusion, Limits, OutOfMemory, Searcher, StopHandle, Table, Task};
+use crate::search::{
+    Limits, OutOfMemory, SearchResult, Searcher, StopHandle, Task, TranspositionTable,
+};
 
 pub struct Solo {
     searcher: Searcher,
-    table: Table,
+    table: TranspositionTable,
     network: Arc<Network>,
     never_stopped: StopHandle,
 }
 
 impl Solo {
     pub fn new(network: Arc<Network>) -> Result<Self, OutOfMemory> {
-        let (searcher, table) = (Searcher::new(Simd::fastest()), Table::new(1)?);
+        let (searcher, table) = (Searcher::new(Simd::fastest()), TranspositionTable::new(1)?);
         Ok(Self { searcher, table, network, never_stopped: StopHandle::new() })
     }
 
@@ -27,7 +29,7 @@ impl Solo {
     }
 
     /// Deepens until an iteration ends past `soft_nodes`. Returns `None` if there is no move.
-    pub fn search(&mut self, game: &Game, soft_nodes: u64) -> Option<Conclusion> {
+    pub fn search(&mut self, game: &Game, soft_nodes: u64) -> Option<SearchResult> {
         let limits = Limits {
             soft_nodes: Some(soft_nodes),
             ..Limits::new().nodes(soft_nodes.saturating_mul(8))
@@ -39,7 +41,7 @@ impl Solo {
             network: &self.network,
             table: &self.table,
             tablebases: None,
-            blur: None,
+            noise: None,
             proves_mates: false,
             stop: &self.never_stopped,
             nodes: &AtomicU64::new(0),

@@ -9,7 +9,10 @@ use std::time::{Duration, Instant};
 
 use crate::chess::{Game, Move};
 use crate::nnue::{Network, Simd};
-use crate::search::{Blur, Limits, Report, Searcher, StopHandle, Table, Tablebases, Task, memory};
+use crate::search::{
+    EvalNoise, Limits, Report, Searcher, StopHandle, TablebaseProbe, Task, TranspositionTable,
+    memory,
+};
 
 /// A thread's stack, its tables, and the 64 MB of addresses that the allocator may set aside for it.
 const HELPER_ROOM_BYTES: u64 = 96 << 20;
@@ -19,9 +22,9 @@ pub struct Job {
     pub game: Game,
     pub limits: Limits,
     pub network: Arc<Network>,
-    pub table: Arc<Table>,
-    pub tablebases: Option<Tablebases>,
-    pub blur: Option<Blur>,
+    pub table: Arc<TranspositionTable>,
+    pub tablebases: Option<TablebaseProbe>,
+    pub noise: Option<EvalNoise>,
     pub uses_helpers: bool,
     pub stop: StopHandle,
     pub helpers_stop: StopHandle,
@@ -39,8 +42,8 @@ impl Job {
             network: &self.network,
             table: &self.table,
             tablebases: self.tablebases.as_ref(),
-            blur: self.blur,
-            proves_mates: self.blur.is_none(),
+            noise: self.noise,
+            proves_mates: self.noise.is_none(),
             stop: &self.stop,
             nodes: &self.nodes,
             lines: self.lines,
@@ -137,8 +140,8 @@ fn spawn(simd: Simd) -> io::Result<mpsc::Sender<Order>> {
 
 fn lead(searcher: &mut Searcher, job: &Job, events: &mpsc::Sender<Event>) {
     let mut report = |report| drop(events.send(Event::Report(report)));
-    if let Some(conclusion) = searcher.search(job.task(), Some(&mut report)) {
-        let _ = events.send(Event::Chosen(conclusion.best_move));
+    if let Some(result) = searcher.search(job.task(), Some(&mut report)) {
+        let _ = events.send(Event::Chosen(result.best_move));
     }
     job.helpers_stop.stop();
 }

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{outlook, value};
+use super::value;
+use super::wdl;
 use crate::chess::{Color, Move, Position};
 
 /// How a value relates to the true one.
@@ -32,7 +33,7 @@ pub enum Score {
 
 impl Score {
     pub(crate) fn from_value(value: i32, position: &Position) -> Self {
-        let as_centipawns = || Self::Centipawns(outlook::centipawns(value, position));
+        let as_centipawns = || Self::Centipawns(wdl::centipawns(value, position));
         value::moves_to_mate(value).map_or_else(as_centipawns, Self::Mate)
     }
 

@@ -3,13 +3,13 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::correction::Corrections;
-use super::history::{Histories, PieceTo};
-use super::root::RootMoves;
-use super::stack::{Lines, Stack};
-use super::time::Budget;
+use super::evaluation::correction::Corrections;
+use super::ordering::history::{Histories, PieceTo};
+use super::root::moves::RootMoves;
+use super::root::time::TimeBudget;
+use super::tree::stack::{PvTable, Stack};
 use super::value::MAX_PLY;
-use super::{Blur, Limits, Report, StopHandle, Table, Tablebases};
+use super::{EvalNoise, Limits, Report, StopHandle, TablebaseProbe, TranspositionTable};
 use crate::chess::{Game, Move, Position};
 use crate::nnue::{Accumulators, Network, Simd};
 
@@ -22,9 +22,9 @@ pub struct Task<'a> {
     pub game: &'a Game,
     pub limits: &'a Limits,
     pub network: &'a Network,
-    pub table: &'a Table,
-    pub tablebases: Option<&'a Tablebases>,
-    pub blur: Option<Blur>,
+    pub table: &'a TranspositionTable,
+    pub tablebases: Option<&'a TablebaseProbe>,
+    pub noise: Option<EvalNoise>,
     /// Whether some nodes may go to the mate prover.
     pub proves_mates: bool,
     pub stop: &'a StopHandle,
@@ -38,7 +38,7 @@ pub struct Task<'a> {
 
 /// The move that a search chose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Conclusion {
+pub struct SearchResult {
     pub best_move: Move,
     pub value: i32,
 }
@@ -49,7 +49,7 @@ pub struct Searcher {
     histories: Histories,
     corrections: Corrections,
     accumulators: Accumulators,
-    lines: Lines,
+    lines: PvTable,
     keys: Vec<u64>,
 }
 
@@ -63,7 +63,7 @@ impl Searcher {
             histories: Histories::new(),
             corrections: Corrections::new(),
             accumulators: Accumulators::new(simd),
-            lines: Lines::new(),
+            lines: PvTable::new(),
             keys: Vec::new(),
         }
     }
@@ -79,7 +79,7 @@ impl Searcher {
         &mut self,
         task: Task,
         report: Option<&mut dyn FnMut(Report)>,
-    ) -> Option<Conclusion> {
+    ) -> Option<SearchResult> {
         self.accumulators.reset(task.network, task.game.position(), MAX_PLY);
         self.keys.clear();
         self.keys.extend(task.game.earlier_keys());
@@ -90,7 +90,7 @@ impl Searcher {
             task,
             simd: self.simd,
             tablebases,
-            budget: Budget::new(task.limits, task.move_overhead),
+            budget: TimeBudget::new(task.limits, task.move_overhead),
             histories: &mut self.histories,
             corrections: &mut self.corrections,
             accumulators: &mut self.accumulators,
@@ -116,12 +116,12 @@ pub(super) struct Search<'a> {
     pub task: Task<'a>,
     pub simd: Simd,
     /// The tables to probe below the root.
-    pub tablebases: Option<&'a Tablebases>,
-    pub budget: Budget,
+    pub tablebases: Option<&'a TablebaseProbe>,
+    pub budget: TimeBudget,
     pub histories: &'a mut Histories,
     pub corrections: &'a mut Corrections,
     pub accumulators: &'a mut Accumulators,
-    pub lines: &'a mut Lines,
+    pub lines: &'a mut PvTable,
     /// The keys of the game's and the line's positions before the current one.
     pub keys: &'a mut Vec<u64>,
     pub stack: Stack,
@@ -159,32 +159,6 @@ impl Search<'_> {
     pub fn take_back(&mut self) {
         self.accumulators.pop();
         self.keys.pop();
-    }
-
-    /// Whether the position is drawn by rule, or repeats one that the search itself has reached.
-    #[inline(always)]
-    pub fn is_draw(&self, position: &Position, ply: usize) -> bool {
-        position.is_fifty_move_draw()
-            || position.is_insufficient_material()
-            || self.repeats(position, ply)
-    }
-
-    /// What could be repeated once after the root could be repeated again, so once is enough.
-    /// Positions of the game itself must really stand for the third time.
-    #[inline(always)]
-    fn repeats(&self, position: &Position, ply: usize) -> bool {
-        let reach = self.keys.len().min(position.halfmove_clock().into());
-        let (mut distance, mut has_occurred) = (4, false);
-        while distance <= reach {
-            if self.keys[self.keys.len() - distance] == position.key() {
-                if distance < ply || has_occurred {
-                    return true;
-                }
-                has_occurred = true;
-            }
-            distance += 2;
-        }
-        false
     }
 
     #[inline(always)]

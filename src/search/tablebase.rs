@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Bound;
-use super::node::{Node, Step};
 use super::searcher::Search;
+use super::tree::node::{Node, Step};
 use super::value::{DRAW, INFINITE, TABLEBASE_WIN};
 use crate::chess::{Game, Move, Position};
 use crate::formats::{Tables, Wdl};
@@ -19,7 +19,7 @@ const DECISIVE_RANK: i32 = 4000;
 const SPOILT_RANK: i32 = 2000;
 
 /// The tables, as one search uses them.
-pub struct Tablebases {
+pub struct TablebaseProbe {
     pub tables: Arc<Tables>,
     pub max_men: usize,
     /// Positions with just `max_men` are probed only with this much depth left.
@@ -30,35 +30,39 @@ pub struct Tablebases {
 
 /// What the tables say of a root move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Ruling {
+pub struct TablebaseRank {
     /// Only the moves of the highest rank may be played.
     pub rank: i32,
     pub value: Option<i32>,
 }
 
-impl Tablebases {
+impl TablebaseProbe {
     /// One ruling for each move, if the tables know them all, and whether they count distances.
-    pub(super) fn rule_on(&self, game: &Game, moves: &[Move]) -> Option<(Vec<Ruling>, bool)> {
+    pub(super) fn rank_moves(
+        &self,
+        game: &Game,
+        moves: &[Move],
+    ) -> Option<(Vec<TablebaseRank>, bool)> {
         if !self.covers(game.position()) {
             return None;
         }
-        let by = |rule: fn(&Self, &Game, Move) -> Option<Ruling>| {
+        let by = |rule: fn(&Self, &Game, Move) -> Option<TablebaseRank>| {
             moves.iter().map(|&mv| rule(self, game, mv)).collect::<Option<Vec<_>>>()
         };
-        let by_distance = by(Self::rule_by_distance).map(|rulings| (rulings, true));
-        let rulings = by_distance.or_else(|| Some((by(Self::rule_by_result)?, false)))?;
+        let by_distance = by(Self::rank_by_dtz).map(|ranks| (ranks, true));
+        let ranks = by_distance.or_else(|| Some((by(Self::rank_by_wdl)?, false)))?;
         self.hits.fetch_add(moves.len() as u64, Relaxed);
-        Some(rulings)
+        Some(ranks)
     }
 
     fn covers(&self, position: &Position) -> bool {
         position.occupied().len() <= self.max_men && position.castling_rooks().is_empty()
     }
 
-    fn rule_by_distance(&self, game: &Game, mv: Move) -> Option<Ruling> {
+    fn rank_by_dtz(&self, game: &Game, mv: Move) -> Option<TablebaseRank> {
         let next = game.position().after(mv);
         if next.is_checkmate() {
-            return Some(Ruling { rank: DECISIVE_RANK, value: Some(TABLEBASE_WIN) });
+            return Some(TablebaseRank { rank: DECISIVE_RANK, value: Some(TABLEBASE_WIN) });
         }
         let is_drawn = game.playable_part(&[mv]).1;
         let is_drawn = is_drawn && (self.obeys_fifty_moves || !next.is_fifty_move_draw());
@@ -73,14 +77,14 @@ impl Tablebases {
         let (rank, value) =
             if is_decisive { (DECISIVE_RANK, TABLEBASE_WIN - 1) } else { (SPOILT_RANK, DRAW) };
         let sign = distance.signum();
-        Some(Ruling { rank: sign * (rank - 1 - urgency), value: Some(sign * value) })
+        Some(TablebaseRank { rank: sign * (rank - 1 - urgency), value: Some(sign * value) })
     }
 
-    fn rule_by_result(&self, game: &Game, mv: Move) -> Option<Ruling> {
+    fn rank_by_wdl(&self, game: &Game, mv: Move) -> Option<TablebaseRank> {
         let next = game.position().after(mv);
         let is_drawn = game.playable_part(&[mv]).1 && !next.is_checkmate();
         let result = if is_drawn { Wdl::Draw } else { -self.tables.result(&next)? };
-        Some(Ruling { rank: result as i32, value: Some(self.value(result, 1)) })
+        Some(TablebaseRank { rank: result as i32, value: Some(self.value(result, 1)) })
     }
 
     fn value(&self, result: Wdl, ply: usize) -> i32 {
@@ -104,7 +108,7 @@ impl Search<'_> {
         }
     }
 
-    fn consult(&self, tablebases: &Tablebases, node: &Node) -> Step<RangeInclusive<i32>> {
+    fn consult(&self, tablebases: &TablebaseProbe, node: &Node) -> Step<RangeInclusive<i32>> {
         let is_worth_it = tablebases.covers(node.position)
             && node.ply > 0
             && (node.position.occupied().len() < tablebases.max_men

@@ -99,7 +99,7 @@ impl SelfPlay {
 pub fn play_game(
     start: &Position,
     rules: Rules,
-    mut choose: impl FnMut(&Game) -> Option<crate::search::Conclusion>,
+    mut choose: impl FnMut(&Game) -> Option<crate::search::SearchResult>,
 ) -> GameRecord {
     let (mut game, mut moves) = (Game::from_position(*start), Vec::new());
     let mut adjudicator = Adjudicator::new(rules);

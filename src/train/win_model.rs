@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::TrainError;
 use super::data::DataReader;
-use crate::search::outlook::WinModel;
+use crate::search::wdl::WinModel;
 
 /// Values are counted in steps of this, and only up to the limit, where games get adjudicated.
 const VALUE_STEP: i32 = 8;

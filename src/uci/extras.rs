@@ -11,7 +11,7 @@ use crate::chess::{Bitboard, CastlingStyle, Color, Epd, Move, Piece, Position};
 use crate::engine::openings::{self, Balance};
 use crate::engine::{Solo, bench, perft};
 use crate::nnue::{Network, Simd};
-use crate::search::{StopHandle, outlook};
+use crate::search::{StopHandle, wdl};
 use crate::text::quoted;
 
 pub const HELP: &str = "\
@@ -53,7 +53,7 @@ pub fn evaluation(network: &Network, position: &Position) -> String {
     }
     let value = crate::search::static_evaluation(network, position);
     let for_white = if position.side_to_move() == Color::White { value } else { -value };
-    let pawns = f64::from(outlook::centipawns(for_white, position)) / 100.0;
+    let pawns = f64::from(wdl::centipawns(for_white, position)) / 100.0;
     format!("Final evaluation       {pawns:+.2} (white side)\n")
 }
 

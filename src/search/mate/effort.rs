@@ -1,7 +1,7 @@
 //! Guessing how much work a move leaves to prove a mate, in positions still to be looked at.
 
 use crate::chess::{Move, Position};
-use crate::search::history::PieceTo;
+use crate::search::ordering::history::PieceTo;
 
 /// The replies to expect when the attacker is in check, and cannot pass to count them.
 const USUAL_REPLIES: usize = 12;

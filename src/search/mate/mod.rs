@@ -50,7 +50,7 @@ impl Search<'_> {
         let [first, continuation @ ..] = prover.line.as_slice() else { return };
         let value = value::mate_in(prover.line.len());
         self.root_moves.current = 0;
-        if self.root_moves.favourite().value < value
+        if self.root_moves.best().value < value
             && let Some(root_move) = self.root_moves.open(*first)
         {
             (root_move.value, root_move.bound) = (value, Bound::Exact);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::effort::{self, Guide};
 use crate::chess::{Move, Position};
 use crate::search::searcher::Search;
-use crate::search::table::Entry;
+use crate::search::transposition::Entry;
 use crate::search::{Bound, value};
 
 const PROVED: f32 = 0.0;

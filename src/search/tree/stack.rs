@@ -4,9 +4,9 @@ use std::ops::{Index, IndexMut};
 
 use arrayvec::ArrayVec;
 
-use super::history::PieceTo;
-use super::value::{self, MAX_PLY};
 use crate::chess::{Bitboard, Move};
+use crate::search::ordering::history::PieceTo;
+use crate::search::value::{self, MAX_PLY};
 
 #[derive(Clone, Copy)]
 pub struct Frame {
@@ -73,9 +73,9 @@ impl IndexMut<usize> for Stack {
 }
 
 /// The best line found from each ply.
-pub struct Lines(Vec<ArrayVec<Move, MAX_PLY>>);
+pub struct PvTable(Vec<ArrayVec<Move, MAX_PLY>>);
 
-impl Lines {
+impl PvTable {
     pub fn new() -> Self {
         Self(vec![ArrayVec::new(); MAX_PLY + 1])
     }

@@ -1,52 +1,10 @@
-//! The static evaluation: the network, its corrections, and pawnless endings known by rule.
+//! Pawnless endings known by rule.
 
-use super::searcher::Search;
-use super::value::{DRAW, MAX_EVALUATION};
 use crate::chess::{Bitboard, Color, Position, Role, Square};
-use crate::nnue::Network;
-
-/// A weaker player's judgement: every position is misjudged, each by its own amount.
-#[derive(Clone, Copy, Debug)]
-pub struct Blur {
-    /// The largest error.
-    pub amplitude: i32,
-    pub seed: u64,
-}
-
-impl Blur {
-    /// The difference of two even draws, so that small errors are the common ones.
-    fn of(self, position: &Position) -> i32 {
-        let bits = (position.key() ^ self.seed).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (i32::from((bits >> 56) as u8) - i32::from((bits >> 48) as u8)) * self.amplitude / 256
-    }
-}
-
-impl Search<'_> {
-    /// Fades towards a draw as the fifty-move clock runs, so that progress scores better.
-    #[inline(always)]
-    pub(super) fn evaluation(&mut self, position: &Position, ply: usize) -> i32 {
-        let correction = self.corrections.look_up(position, self.stack.earlier_moves(ply));
-        let raw = with_rules(position, self.accumulators.evaluate(self.task.network, position));
-        let faded = raw * (256 - i32::from(position.halfmove_clock().min(100))) / 256;
-        let misjudgement = self.task.blur.map_or(0, |blur| blur.of(position));
-        faded + misjudgement + correction.amount()
-    }
-}
-
-/// What a search makes of a position before it looks at any move, for the side to move.
-pub fn static_evaluation(network: &Network, position: &Position) -> i32 {
-    with_rules(position, network.evaluate(position))
-}
-
-#[inline(always)]
-fn with_rules(position: &Position, evaluation: i32) -> i32 {
-    let is_pawnless = position.role(Role::Pawn).is_empty();
-    let evaluation = if is_pawnless { pawnless(position, evaluation) } else { evaluation };
-    evaluation.clamp(-MAX_EVALUATION, MAX_EVALUATION)
-}
+use crate::search::value::DRAW;
 
 /// Self-play adjudicates won games, so the network never learns how to mate a bare king.
-fn pawnless(position: &Position, evaluation: i32) -> i32 {
+pub fn pawnless(position: &Position, evaluation: i32) -> i32 {
     let us = position.side_to_move();
     match (can_force_mate(position, us), can_force_mate(position, !us)) {
         (false, false) => DRAW,

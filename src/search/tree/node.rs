@@ -4,15 +4,15 @@ use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 
-use super::table::Entry;
-use super::{Bound, value};
 use crate::chess::{Move, Position};
+use crate::search::transposition::Entry;
+use crate::search::{Bound, value};
 
 /// A step either settles the node's value, or lets the search of the node go on.
 pub type Step<T = ()> = ControlFlow<i32, T>;
 
 /// Known at compile time, so that each kind of node pays only for its own steps.
-pub trait Kind {
+pub trait NodeType {
     const IS_ROOT: bool = false;
     /// Whether the window is open, and the best line is wanted.
     const IS_PV: bool = true;
@@ -22,13 +22,13 @@ pub struct Root;
 pub struct Pv;
 pub struct NonPv;
 
-impl Kind for Root {
+impl NodeType for Root {
     const IS_ROOT: bool = true;
 }
 
-impl Kind for Pv {}
+impl NodeType for Pv {}
 
-impl Kind for NonPv {
+impl NodeType for NonPv {
     const IS_PV: bool = false;
 }
 

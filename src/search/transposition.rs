@@ -1,4 +1,4 @@
-//! The hash table that all threads share.
+//! The transposition table (TT), or hash table, that all threads share.
 //!
 //! An entry is one relaxed atomic word, so it is never read half written. Two positions may still
 //! share a key, which does no harm since moves are validated.
@@ -106,12 +106,12 @@ fn find(slots: &[Packed; WAYS], key: u64) -> Option<usize> {
     Some((0..WAYS).map(matches).sum::<u32>().trailing_zeros() as usize).filter(|&way| way < WAYS)
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     clusters: Vec<Cluster>,
     age: AtomicU8,
 }
 
-impl Table {
+impl TranspositionTable {
     pub fn new(megabytes: u64) -> Result<Self, OutOfMemory> {
         let count = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>() as u64);
         let mut clusters = memory::reserve(count)?;
@@ -132,7 +132,7 @@ impl Table {
     }
 
     /// How much of the table this search has written, in thousandths, from a sample.
-    pub fn permille_full(&self) -> u32 {
+    pub fn hashfull(&self) -> u32 {
         let age = self.age.load(Relaxed);
         let sample = self.clusters.iter().flat_map(Cluster::slots);
         sample.take(1000).filter(|slot| slot.is_used() && slot.searches_ago(age) == 0).count()
@@ -214,7 +214,7 @@ mod tests {
 
     #[test]
     fn a_mate_is_counted_from_wherever_it_is_found_again_and_the_old_move_stays() {
-        let (table, position) = (Table::new(1).unwrap(), Position::start());
+        let (table, position) = (TranspositionTable::new(1).unwrap(), Position::start());
         let mv = position.parse_move("e4").ok();
         table.store(&position, 0, entry(mv, -30));
         table.store(&position, 4, entry(None, value::mate_in(9)));
@@ -225,7 +225,7 @@ mod tests {
 
     #[test]
     fn an_entry_with_an_illegal_move_is_not_believed() {
-        let (table, position) = (Table::new(1).unwrap(), Position::start());
+        let (table, position) = (TranspositionTable::new(1).unwrap(), Position::start());
         table.store(&position, 0, entry(position.after_pass().parse_move("e5").ok(), 0));
         assert_eq!(table.probe(&position, 0), None);
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Clock, Limits, tunables};
+use crate::search::{Clock, Limits, tunables};
 
 /// Without an increment, lag is set aside for this many more moves.
 const LAG_HORIZON: u32 = 80;
@@ -10,7 +10,7 @@ const LAG_HORIZON: u32 = 80;
 const FURTHEST_CONTROL: u32 = 30;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Budget {
+pub struct TimeBudget {
     /// No new iteration begins after this, scaled by `Confidence`.
     soft: Option<Duration>,
     /// The search is cut off here.
@@ -27,7 +27,7 @@ pub struct Confidence {
     pub value_drop: i32,
 }
 
-impl Budget {
+impl TimeBudget {
     /// `overhead` is what each move loses between the engine and the clock.
     pub fn new(limits: &Limits, overhead: Duration) -> Self {
         let from_clock = limits.clock.map(|clock| allot(clock, overhead));

@@ -1,9 +1,9 @@
-//! Which moves have worked lately, to try them earlier and prune or reduce them less.
+//! History heuristics: which moves have worked lately, to try them earlier and prune or reduce them less.
 
-use super::node::{Node, Tried};
-use super::searcher::Search;
-use super::{memory, tunables, value};
 use crate::chess::{Bitboard, Color, Move, Piece, Position, Square};
+use crate::search::searcher::Search;
+use crate::search::tree::node::{Node, Tried};
+use crate::search::{memory, tunables, value};
 
 const LIMIT: i32 = 16_384;
 
@@ -25,9 +25,9 @@ impl PieceTo {
     }
 }
 
-/// Moves a statistic by `bonus`, and by less as it nears `limit`, which it never passes.
+/// History gravity: moves a statistic by `bonus`, and by less as it nears `limit`.
 #[inline(always)]
-pub fn nudge(statistic: &mut i16, bonus: i32, limit: i32) {
+pub fn apply_gravity(statistic: &mut i16, bonus: i32, limit: i32) {
     let (old, bonus) = (i32::from(*statistic), bonus.clamp(-limit, limit));
     *statistic = (old + bonus - old * bonus.abs() / limit) as i16;
 }
@@ -102,12 +102,12 @@ impl Histories {
     fn reward_squares(&mut self, color: Color, threats: Bitboard, mv: Move, bonus: i32) {
         let attacked = |square| usize::from(threats.contains(square));
         let by_threat = &mut self.quiet[color.index()][attacked(mv.from())][mv.from().index()];
-        nudge(&mut by_threat[attacked(mv.to())][mv.to().index()], bonus, LIMIT);
+        apply_gravity(&mut by_threat[attacked(mv.to())][mv.to().index()], bonus, LIMIT);
     }
 
     fn reward_continuation(&mut self, earlier: [PieceTo; 2], piece_to: PieceTo, bonus: i32) {
         for earlier in earlier.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
-            nudge(
+            apply_gravity(
                 &mut self.continuation[earlier.index()].as_flattened_mut()[piece_to.index()],
                 bonus,
                 LIMIT,
@@ -117,7 +117,7 @@ impl Histories {
 
     fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
         let by_victim = &mut self.noisy[PieceTo::new(position, mv).index()];
-        nudge(&mut by_victim[victim_index(position, mv)], bonus, LIMIT);
+        apply_gravity(&mut by_victim[victim_index(position, mv)], bonus, LIMIT);
     }
 }
 
@@ -137,7 +137,7 @@ fn penalty(depth: i32) -> i32 {
 
 impl Search<'_> {
     /// Rewards the move that failed high, at the cost of those tried before it.
-    pub(super) fn learn_from_cutoff(&mut self, node: &Node, best: Move, tried: &Tried) {
+    pub fn learn_from_cutoff(&mut self, node: &Node, best: Move, tried: &Tried) {
         // A cutoff that the evaluation did not promise says more about the move.
         let depth = node.depth + i32::from(node.evaluation <= node.alpha);
         if node.position.is_noisy(best) {
@@ -155,7 +155,7 @@ impl Search<'_> {
     }
 
     /// A hash cutoff stands in for the search that would have rewarded its move.
-    pub(super) fn learn_from_hash_cutoff(&mut self, node: &Node, best: Move) {
+    pub fn learn_from_hash_cutoff(&mut self, node: &Node, best: Move) {
         if !node.position.is_noisy(best) {
             self.stack[node.ply].threats = node.position.threats();
             self.reward_quiet(node, best, bonus(node.depth) / 2);
@@ -163,7 +163,7 @@ impl Search<'_> {
     }
 
     /// No reply was good enough, so the opponent's last move was a good one.
-    pub(super) fn learn_from_fail_low(&mut self, node: &Node, best_value: i32) {
+    pub fn learn_from_fail_low(&mut self, node: &Node, best_value: i32) {
         let parent = *self.stack.before(node.ply, 1);
         let Some(mv) = parent.played.filter(|_| parent.played_quiet) else { return };
         let is_surprise = node.evaluation != value::NONE && best_value < node.evaluation - 100;
@@ -179,7 +179,7 @@ impl Search<'_> {
 
     /// A quiet move that raised its side's evaluation is worth trying earlier.
     #[inline(always)]
-    pub(super) fn learn_from_evaluation(&mut self, node: &Node) {
+    pub fn learn_from_evaluation(&mut self, node: &Node) {
         let parent = self.stack.before(node.ply, 1);
         let is_comparable = parent.played_quiet && parent.evaluation != value::NONE;
         if let Some(mv) = parent.played.filter(|_| is_comparable) {

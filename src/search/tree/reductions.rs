@@ -1,11 +1,8 @@
-//! Searching some moves deeper, and others less deep.
+//! Searching less deep the moves and nodes that are unlikely to matter.
 
-use std::ops::ControlFlow::{Break, Continue};
-
-use super::node::{Candidate, Kind, Node, NonPv, Step};
-use super::searcher::Search;
-use super::{tunables, value};
-use crate::chess::Move;
+use super::node::{Candidate, Node, NodeType};
+use crate::search::searcher::Search;
+use crate::search::{tunables, value};
 
 /// 32 times the natural logarithm, in integers so that every platform searches alike.
 const LOGARITHM: [i32; 64] = {
@@ -30,7 +27,7 @@ pub fn base_reduction(depth: i32, number: i32) -> i32 {
 impl Search<'_> {
     /// The parent reduced this move blind. Now that its evaluation is known, correct that by a ply.
     #[inline(always)]
-    pub(super) fn adjust_depth_in_hindsight(&self, node: &mut Node) {
+    pub fn adjust_depth_in_hindsight(&self, node: &mut Node) {
         let parent = self.stack.before(node.ply, 1);
         if parent.reduction < 1 || parent.evaluation == value::NONE {
             return;
@@ -45,52 +42,16 @@ impl Search<'_> {
 
     /// Internal iterative reduction: a node that matters would have a hash move by now.
     #[inline(always)]
-    pub(super) fn reduce_without_hash_move<K: Kind>(&self, node: &mut Node) {
+    pub fn internal_iterative_reduction<K: NodeType>(&self, node: &mut Node) {
         let expects_good_move = (K::IS_PV || node.is_cut_node) && node.excluded.is_none();
         if expects_good_move && node.depth >= 4 && node.hash_move.is_none() {
             node.depth -= 1;
         }
     }
 
-    /// Extends the hash move if no other comes close. If another beats beta too, the node is cut.
+    /// LMR: by how many plies to reduce a move that has just been played. It may be negative.
     #[inline(always)]
-    pub(super) fn singular_extension<K: Kind>(&mut self, node: &Node, mv: Move) -> Step<i32> {
-        if node.depth < 6 || Some(mv) != node.hash_move || node.ply as i32 >= 2 * self.root_depth {
-            return Continue(0);
-        }
-        let Some(entry) = node.entry.filter(|entry| {
-            entry.depth >= node.depth - 3
-                && entry.proves_at_least(entry.value)
-                && !value::is_decisive(entry.value)
-        }) else {
-            return Continue(0);
-        };
-
-        let bar = entry.value
-            - node.depth * tunables::singular_margin() * (1 + i32::from(node.was_pv && !K::IS_PV))
-                / 16;
-        let others =
-            Node::zero_window(node.position, node.ply, (node.depth - 1) / 2, bar, node.is_cut_node);
-        let value =
-            self.search::<NonPv>(Node { excluded: Some(mv), was_pv: node.was_pv, ..others });
-        if value < bar {
-            let is_double = !K::IS_PV && value < bar - tunables::double_extension_margin();
-            let is_triple = is_double
-                && !node.position.is_noisy(mv)
-                && value < bar - tunables::triple_extension_margin();
-            Continue(1 + i32::from(is_double) + i32::from(is_triple))
-        } else if !K::IS_PV && value >= node.beta && !value::is_decisive(value) {
-            Break(value)
-        } else if entry.value >= node.beta || node.is_cut_node {
-            Continue(-2)
-        } else {
-            Continue(0)
-        }
-    }
-
-    /// By how many plies to reduce a move that has just been played. It may be negative.
-    #[inline(always)]
-    pub(super) fn late_move_reduction<K: Kind>(
+    pub fn late_move_reduction<K: NodeType>(
         &self,
         node: &Node,
         candidate: Candidate,

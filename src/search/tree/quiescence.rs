@@ -2,16 +2,17 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::node::{Best, Kind, Node, Step};
-use super::picker::{Picker, Waiting};
-use super::searcher::Search;
-use super::value::{self, DRAW};
-use super::{Bound, exchange, tunables};
+use super::node::{Best, Node, NodeType, Step};
 use crate::chess::{Move, Position};
+use crate::search::ordering::picker::{MovePicker, PickerBuffer};
+use crate::search::ordering::see;
+use crate::search::searcher::Search;
+use crate::search::value::{self, DRAW};
+use crate::search::{Bound, tunables};
 
 impl Search<'_> {
     #[inline(always)]
-    pub(super) fn quiesce<K: Kind>(
+    pub fn quiesce<K: NodeType>(
         &mut self,
         position: &Position,
         ply: usize,
@@ -29,7 +30,7 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn quiescence_steps<K: Kind>(&mut self, node: &mut Node) -> Step<i32> {
+    fn quiescence_steps<K: NodeType>(&mut self, node: &mut Node) -> Step<i32> {
         self.enter::<K>(node)?;
         self.evaluate(node);
         self.probe_table_in_quiescence::<K>(node)?;
@@ -45,7 +46,7 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn probe_table_in_quiescence<K: Kind>(&self, node: &mut Node) -> Step {
+    fn probe_table_in_quiescence<K: NodeType>(&self, node: &mut Node) -> Step {
         node.entry = self.task.table.probe(node.position, node.ply);
         let Some(entry) = node.entry else { return Continue(()) };
         (node.hash_move, node.was_pv) = (entry.best_move, entry.was_pv);
@@ -68,14 +69,14 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn search_captures<K: Kind>(&mut self, node: &mut Node, standing: i32) -> Step<Best> {
-        let mut waiting = Waiting::new();
+    fn search_captures<K: NodeType>(&mut self, node: &mut Node, standing: i32) -> Step<Best> {
+        let mut buffer = PickerBuffer::new();
         let mut picker = if node.position.is_check() {
             self.stack[node.ply].threats = node.position.threats();
-            Picker::all(&mut waiting, node.hash_move, None)
+            MovePicker::all(&mut buffer, node.hash_move, None)
         } else {
-            Picker::gains(
-                &mut waiting,
+            MovePicker::gains(
+                &mut buffer,
                 node.position,
                 node.hash_move,
                 -tunables::quiescence_exchange_margin(),
@@ -83,7 +84,7 @@ impl Search<'_> {
         };
         let (mut best, mut searched) = (Best { value: standing, mv: None }, 0);
         while let Some(mv) = picker.next(self, node.position, node.ply) {
-            if !value::is_loss(best.value) && self.is_idle_capture(node, mv, searched) {
+            if !value::is_loss(best.value) && self.should_prune_capture(node, mv, searched) {
                 continue;
             }
             searched += 1;
@@ -106,11 +107,10 @@ impl Search<'_> {
 
     /// Late captures, and mere trades when far behind. A recapture is always worth a look.
     #[inline(always)]
-    fn is_idle_capture(&self, node: &Node, mv: Move, searched: u32) -> bool {
+    fn should_prune_capture(&self, node: &Node, mv: Move, searched: u32) -> bool {
         let is_recapture =
             self.stack.before(node.ply, 1).played.is_some_and(|last| last.to() == mv.to());
         let is_far_behind = node.evaluation + tunables::quiescence_futility_margin() <= node.alpha;
-        !is_recapture
-            && (searched >= 2 || is_far_behind && !exchange::is_at_least(node.position, mv, 1))
+        !is_recapture && (searched >= 2 || is_far_behind && !see::is_at_least(node.position, mv, 1))
     }
 }

@@ -1,64 +1,68 @@
 //! Guessing how good each move is, before it is searched.
 
-use super::exchange;
 use super::history::{Histories, PieceTo};
-use super::ranking::Ranking;
-use super::searcher::Search;
+use super::scored_moves::ScoredMoves;
+use super::see;
 use crate::chess::{Bitboard, Move, MoveKind, MoveSink, Piece, Position, Role, Square, attacks};
+use crate::search::searcher::Search;
 
 const DANGER_SCORE: i32 = 10_000;
 const SAFE_CHECK_SCORE: i32 = 8_000;
 
 #[inline(always)]
-pub fn rank_noisy_moves(search: &Search, position: &Position, ranking: &mut Ranking) {
+pub fn score_noisy_moves(search: &Search, position: &Position, moves: &mut ScoredMoves) {
     search.simd.run(
         #[inline(always)]
         || {
-            ranking.clear();
-            position.generate_noisy(&mut NoisyRanker {
+            moves.clear();
+            position.generate_noisy(&mut NoisyScorer {
                 histories: search.histories,
                 position,
-                ranking,
+                moves,
             });
-            ranking.seal();
+            moves.seal();
         },
     );
 }
 
-struct NoisyRanker<'a> {
+struct NoisyScorer<'a> {
     histories: &'a Histories,
     position: &'a Position,
-    ranking: &'a mut Ranking,
+    moves: &'a mut ScoredMoves,
 }
 
-impl MoveSink for NoisyRanker<'_> {
+impl MoveSink for NoisyScorer<'_> {
     #[inline(always)]
     fn add(&mut self, mv: Move) {
-        let score =
-            24 * exchange::gain(self.position, mv) + self.histories.noisy(self.position, mv);
-        self.ranking.add(mv, score);
+        let score = 24 * see::gain(self.position, mv) + self.histories.noisy(self.position, mv);
+        self.moves.add(mv, score);
     }
 }
 
 #[inline(always)]
-pub fn rank_quiet_moves(search: &Search, position: &Position, ply: usize, ranking: &mut Ranking) {
+pub fn score_quiet_moves(
+    search: &Search,
+    position: &Position,
+    ply: usize,
+    moves: &mut ScoredMoves,
+) {
     search.simd.run(
         #[inline(always)]
         || {
-            ranking.clear();
+            moves.clear();
             position.generate_quiet(
                 search.stack[ply].threats,
-                &mut QuietRanker::new(search, position, ply, ranking),
+                &mut QuietScorer::new(search, position, ply, moves),
             );
-            ranking.seal();
+            moves.seal();
         },
     );
 }
 
-struct QuietRanker<'a> {
+struct QuietScorer<'a> {
     histories: &'a Histories,
     position: &'a Position,
-    ranking: &'a mut Ranking,
+    moves: &'a mut ScoredMoves,
     threats: Bitboard,
     earlier: [PieceTo; 2],
     /// By role: where it could probably be taken at a profit.
@@ -67,13 +71,13 @@ struct QuietRanker<'a> {
     checks: [Bitboard; 6],
 }
 
-impl<'a> QuietRanker<'a> {
+impl<'a> QuietScorer<'a> {
     #[inline(always)]
     fn new(
         search: &'a Search,
         position: &'a Position,
         ply: usize,
-        ranking: &'a mut Ranking,
+        moves: &'a mut ScoredMoves,
     ) -> Self {
         let (them, occupied) = (!position.side_to_move(), position.occupied());
         let (threats, king) = (search.stack[ply].threats, position.king(them));
@@ -83,7 +87,7 @@ impl<'a> QuietRanker<'a> {
         Self {
             histories: search.histories,
             position,
-            ranking,
+            moves,
             threats,
             earlier: search.stack.earlier_moves(ply),
             danger: [none, by_pawns, by_pawns, threats, threats, none],
@@ -99,7 +103,7 @@ impl<'a> QuietRanker<'a> {
     }
 
     #[inline(always)]
-    fn rank(&mut self, piece: Piece, from: Square, targets: Bitboard, kind: MoveKind) {
+    fn score(&mut self, piece: Piece, from: Square, targets: Bitboard, kind: MoveKind) {
         let history = self.histories.quiet(piece, from, self.threats, self.earlier);
         let role = piece.role().index();
         let (danger, safe_checks) = (self.danger[role], self.checks[role] & !self.threats);
@@ -107,22 +111,22 @@ impl<'a> QuietRanker<'a> {
         for to in targets {
             let score = history.to(to) + escape - DANGER_SCORE * i32::from(danger.contains(to))
                 + SAFE_CHECK_SCORE * i32::from(safe_checks.contains(to));
-            self.ranking.add(Move::new(from, to, kind), score);
+            self.moves.add(Move::new(from, to, kind), score);
         }
     }
 }
 
-impl MoveSink for QuietRanker<'_> {
+impl MoveSink for QuietScorer<'_> {
     fn add(&mut self, mv: Move) {
         let history =
             self.histories.quiet(self.position.mover(mv), mv.from(), self.threats, self.earlier);
-        self.ranking.add(mv, history.to(mv.to()));
+        self.moves.add(mv, history.to(mv.to()));
     }
 
     #[inline(always)]
     fn add_piece_moves(&mut self, from: Square, targets: Bitboard) {
         if let Some(piece) = self.position.piece_at(from) {
-            self.rank(piece, from, targets, MoveKind::Normal);
+            self.score(piece, from, targets, MoveKind::Normal);
         }
     }
 
@@ -130,7 +134,7 @@ impl MoveSink for QuietRanker<'_> {
     fn add_pawn_moves(&mut self, step: i8, targets: Bitboard, kind: MoveKind) {
         let pawn = Piece::new(self.position.side_to_move(), Role::Pawn);
         for to in targets {
-            self.rank(pawn, to.offset(-step), to.into(), kind);
+            self.score(pawn, to.offset(-step), to.into(), kind);
         }
     }
 }

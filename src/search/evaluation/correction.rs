@@ -1,8 +1,8 @@
 //! Correction history: how far the search has disagreed with the network in similar positions.
 
-use super::history::{PieceTo, nudge};
-use super::{memory, tunables};
 use crate::chess::{Bitboard, Color, Position, Role};
+use crate::search::ordering::history::{PieceTo, apply_gravity};
+use crate::search::{memory, tunables};
 
 const SLOTS: usize = 16_384;
 const KINDS: usize = 6;
@@ -33,7 +33,7 @@ impl Corrections {
     pub fn learn(&mut self, position: &Position, earlier: [PieceTo; 2], depth: i32, error: i32) {
         let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
         for (table, slot) in self.0.iter_mut().zip(slots(position, earlier)) {
-            nudge(&mut table[slot][position.side_to_move().index()], bonus, LIMIT);
+            apply_gravity(&mut table[slot][position.side_to_move().index()], bonus, LIMIT);
         }
     }
 }

@@ -10,14 +10,14 @@ const PLACE_BITS: u32 = 9;
 const GONE: i32 = i32::MIN;
 
 /// Most nodes need only a few moves, so selecting beats sorting.
-pub struct Ranking {
+pub struct ScoredMoves {
     moves: ArrayVec<Move, MAX_MOVES>,
     /// A move's score above its place in the list, so that one vector maximum finds both.
     keys: ArrayVec<i32, { MAX_MOVES + LANES }>,
     left: usize,
 }
 
-impl Ranking {
+impl ScoredMoves {
     #[inline(always)]
     pub fn new() -> Self {
         Self { moves: ArrayVec::new(), keys: ArrayVec::new(), left: 0 }

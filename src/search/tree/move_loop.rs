@@ -2,19 +2,19 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::node::{Best, Candidate, Kind, Node, NonPv, Pv, Step, Tried};
-use super::picker::{Picker, Waiting};
-use super::searcher::Search;
-use super::value::{self, DRAW, INFINITE};
-use super::{Bound, tunables};
+use super::node::{Best, Candidate, Node, NodeType, NonPv, Pv, Step, Tried};
 use crate::chess::Move;
+use crate::search::ordering::picker::{MovePicker, PickerBuffer};
+use crate::search::searcher::Search;
+use crate::search::value::{self, DRAW, INFINITE};
+use crate::search::{Bound, tunables};
 
 impl Search<'_> {
     #[inline(always)]
-    pub(super) fn search_moves<K: Kind>(&mut self, node: &mut Node) -> Step<Best> {
+    pub fn search_moves<K: NodeType>(&mut self, node: &mut Node) -> Step<Best> {
         self.stack[node.ply].threats = node.position.threats();
-        let mut waiting = Waiting::new();
-        let mut picker = Picker::all(&mut waiting, node.hash_move, self.stack[node.ply].killer);
+        let mut buffer = PickerBuffer::new();
+        let mut picker = MovePicker::all(&mut buffer, node.hash_move, self.stack[node.ply].killer);
         let (mut best, mut tried) = (Best { value: -INFINITE, mv: None }, Tried::default());
         let mut number = 0;
 
@@ -27,7 +27,7 @@ impl Search<'_> {
             // Until one move has escaped mate, skipping another could invent a loss.
             if !K::IS_ROOT
                 && !value::is_loss(best.value)
-                && self.is_hopeless(node, candidate, &mut picker)
+                && self.should_prune(node, candidate, &mut picker)
             {
                 continue;
             }
@@ -79,7 +79,7 @@ impl Search<'_> {
 
     /// Principal variation search: a later move must first show, cheaply, that it beats alpha.
     #[inline(always)]
-    fn search_move<K: Kind>(
+    fn search_move<K: NodeType>(
         &mut self,
         node: &Node,
         candidate: Candidate,
@@ -127,7 +127,7 @@ impl Search<'_> {
 
     /// Takes a move's value into account, and tells whether it fails high.
     #[inline(always)]
-    pub(super) fn consider<K: Kind>(
+    pub fn consider<K: NodeType>(
         &mut self,
         node: &mut Node,
         best: &mut Best,

@@ -1,17 +1,26 @@
 //! The search of one node. `node_steps` is the table of contents, and each step has a name.
 
+mod draws;
+mod extensions;
+mod move_loop;
+pub mod node;
+mod pruning;
+mod quiescence;
+mod reductions;
+pub mod stack;
+
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::Bound;
-use super::node::{Best, Kind, Node, Step};
-use super::searcher::Search;
-use super::table::Entry;
-use super::value::{self, DRAW, MAX_PLY};
+use self::node::{Best, Node, NodeType, Step};
+use crate::search::Bound;
+use crate::search::searcher::Search;
+use crate::search::transposition::Entry;
+use crate::search::value::{self, DRAW, MAX_PLY};
 
 impl Search<'_> {
     /// The value of a node: exact inside its window, and otherwise a bound.
     #[inline(always)]
-    pub(super) fn search<K: Kind>(&mut self, mut node: Node) -> i32 {
+    pub fn search<K: NodeType>(&mut self, mut node: Node) -> i32 {
         if node.depth <= 0 {
             return self.quiesce::<K>(node.position, node.ply, node.alpha, node.beta);
         }
@@ -23,7 +32,7 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn node_steps<K: Kind>(&mut self, node: &mut Node) -> Step<i32> {
+    fn node_steps<K: NodeType>(&mut self, node: &mut Node) -> Step<i32> {
         self.enter::<K>(node)?;
         self.evaluate(node);
         self.probe_table::<K>(node)?;
@@ -36,16 +45,16 @@ impl Search<'_> {
             self.null_move(node)?;
             self.probcut(node)?;
         }
-        self.reduce_without_hash_move::<K>(node);
+        self.internal_iterative_reduction::<K>(node);
         let mut best = self.search_moves::<K>(node)?;
         best.value = best.value.max(*possible.start()).min(*possible.end());
-        self.remember::<K>(node, &best);
+        self.store_result::<K>(node, &best);
         Continue(best.value)
     }
 
     /// Settles aborted searches, draws, overlong lines, and windows that no mate could reach.
     #[inline(always)]
-    pub(super) fn enter<K: Kind>(&mut self, node: &mut Node) -> Step {
+    pub fn enter<K: NodeType>(&mut self, node: &mut Node) -> Step {
         if K::IS_PV {
             self.lines.clear(node.ply);
             self.selective_depth = self.selective_depth.max(node.ply);
@@ -70,7 +79,7 @@ impl Search<'_> {
     /// Comes before the hash probe, whose cache line is on its way meanwhile. The network is
     /// quicker than memory, so the table does not keep evaluations.
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, node: &mut Node) {
+    pub fn evaluate(&mut self, node: &mut Node) {
         if node.excluded.is_some() {
             node.evaluation = self.stack[node.ply].evaluation;
         } else if !node.position.is_check() {
@@ -79,7 +88,7 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn probe_table<K: Kind>(&mut self, node: &mut Node) -> Step {
+    fn probe_table<K: NodeType>(&mut self, node: &mut Node) -> Step {
         // A singular search asks another question than the one its position's entry answers.
         if node.excluded.is_some() {
             return Continue(());
@@ -88,7 +97,7 @@ impl Search<'_> {
         node.was_pv = K::IS_PV || node.entry.is_some_and(|entry| entry.was_pv);
         node.hash_move = node.entry.and_then(|entry| entry.best_move);
         if K::IS_ROOT && self.root_depth > 1 {
-            node.hash_move = Some(self.root_moves.favourite().mv);
+            node.hash_move = Some(self.root_moves.best().mv);
         }
         // A mate is a mate, however shallow the search that found it.
         let is_deep_enough = |entry: &Entry| entry.depth >= node.depth || entry.proves_mate();
@@ -124,7 +133,7 @@ impl Search<'_> {
 
     /// Hands the result to the hash table and the histories.
     #[inline(always)]
-    fn remember<K: Kind>(&mut self, node: &Node, best: &Best) {
+    fn store_result<K: NodeType>(&mut self, node: &Node, best: &Best) {
         if node.excluded.is_some() || K::IS_ROOT && self.root_moves.current > 0 {
             return;
         }

@@ -1,27 +1,31 @@
 //! Iterative deepening with aspiration windows: the top of the search.
 
+pub mod moves;
+pub mod time;
+
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::mate::Prover;
-use super::node::{Node, Root};
-use super::root::RootMove;
-use super::searcher::{Conclusion, Search};
-use super::time::Confidence;
-use super::value::{self, DRAW, INFINITE, MATE, MAX_DEPTH};
-use super::{Bound, Report, Score, outlook, tunables};
+use self::moves::RootMove;
+use self::time::Confidence;
+use crate::search::mate::Prover;
+use crate::search::searcher::{Search, SearchResult};
+use crate::search::tree::node::{Node, Root};
+use crate::search::value::{self, DRAW, INFINITE, MATE, MAX_DEPTH};
+use crate::search::wdl;
+use crate::search::{Bound, Report, Score, tunables};
 
 type Reporter<'a, 'b> = Option<&'a mut (dyn FnMut(Report) + 'b)>;
 
 /// How the best move and its value have fared over the iterations.
 #[derive(Default)]
 struct Trend {
-    best: Option<Conclusion>,
+    best: Option<SearchResult>,
     stability: usize,
     average_value: i32,
 }
 
 impl Trend {
-    fn record(&mut self, best: Conclusion) {
+    fn record(&mut self, best: SearchResult) {
         let Some(previous) = self.best.replace(best) else {
             self.average_value = best.value;
             return;
@@ -32,7 +36,7 @@ impl Trend {
 }
 
 impl Search<'_> {
-    pub(super) fn deepen(&mut self, mut reporter: Reporter) -> Option<Conclusion> {
+    pub fn deepen(&mut self, mut reporter: Reporter) -> Option<SearchResult> {
         let line_count = self.task.lines.max(1).min(self.root_moves.moves.len());
         if line_count == 0 {
             return None;
@@ -44,7 +48,7 @@ impl Search<'_> {
             self.search_lines(line_count);
             if self.is_aborted {
                 self.prefer_proved_mate(&prover);
-                self.salvage(&mut finished);
+                self.keep_partial_result(&mut finished);
                 self.report(&finished, reporter.as_deref_mut());
                 break;
             }
@@ -52,13 +56,13 @@ impl Search<'_> {
             self.prefer_proved_mate(&prover);
             self.root_moves.moves[..line_count].clone_into(&mut finished);
             self.report(&finished, reporter.as_deref_mut());
-            trend.record(Conclusion { best_move: finished[0].mv, value: finished[0].value });
+            trend.record(SearchResult { best_move: finished[0].mv, value: finished[0].value });
             if self.is_finished(&trend) {
                 break;
             }
         }
         self.total_nodes();
-        finished.first().map(|best| Conclusion { best_move: best.mv, value: best.value })
+        finished.first().map(|best| SearchResult { best_move: best.mv, value: best.value })
     }
 
     fn last_depth(&self) -> i32 {
@@ -82,7 +86,7 @@ impl Search<'_> {
 
     /// Tries a narrow window round the last value first, and widens the side that fails.
     fn search_with_aspiration(&mut self) {
-        let expected = self.root_moves.favourite().value;
+        let expected = self.root_moves.best().value;
         let mut width = tunables::aspiration_window() + expected * expected / 16_384;
         let (mut alpha, mut beta) = (-INFINITE, INFINITE);
         if self.root_depth >= 4 && !value::is_decisive(expected) {
@@ -113,10 +117,10 @@ impl Search<'_> {
 
     /// Keeps a move that the unfinished iteration has already proved better.
     /// Several lines are only ever shown as a whole set.
-    fn salvage(&self, finished: &mut [RootMove]) {
+    fn keep_partial_result(&self, finished: &mut [RootMove]) {
         let (newest, [previous]) = (&self.root_moves.moves[0], finished) else { return };
-        let is_new_favourite = newest.bound == Bound::Lower && newest.mv != previous.mv;
-        if newest.depth == self.root_depth && (newest.bound == Bound::Exact || is_new_favourite) {
+        let is_new_best = newest.bound == Bound::Lower && newest.mv != previous.mv;
+        if newest.depth == self.root_depth && (newest.bound == Bound::Exact || is_new_best) {
             previous.clone_from(newest);
         }
     }
@@ -148,14 +152,14 @@ impl Search<'_> {
     fn report(&mut self, lines: &[RootMove], reporter: Reporter) {
         let Some(reporter) = reporter else { return };
         let (nodes, elapsed) = (self.total_nodes(), self.task.started.elapsed());
-        let hash_permille = self.task.table.permille_full();
+        let hash_permille = self.task.table.hashfull();
         for (root_move, rank) in lines.iter().zip(1..) {
             let mut line = [&[root_move.mv], root_move.continuation.as_slice()].concat();
             line.truncate(self.task.game.playable_part(&line).0);
             let (value, position) = (root_move.known_value(), self.task.game.position());
-            let is_ruled = root_move.ruling.value.is_some();
+            let is_in_tables = root_move.tablebase.value.is_some();
             let is_certain_draw =
-                value == DRAW && (is_ruled || position.is_insufficient_material());
+                value == DRAW && (is_in_tables || position.is_insufficient_material());
             reporter(Report {
                 rank,
                 depth: root_move.depth as u32,
@@ -163,11 +167,11 @@ impl Search<'_> {
                 line,
                 nodes,
                 elapsed,
-                bound: if is_ruled { Bound::Exact } else { root_move.bound },
+                bound: if is_in_tables { Bound::Exact } else { root_move.bound },
                 permille: Some(if is_certain_draw {
                     [0, 1000, 0]
                 } else {
-                    outlook::permille(value, position)
+                    wdl::permille(value, position)
                 }),
                 selective_depth: root_move.selective_depth,
                 hash_permille,

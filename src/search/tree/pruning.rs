@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::depth::base_reduction;
-use super::history::PieceTo;
 use super::node::{Candidate, Node, NonPv, Step};
-use super::picker::{Picker, Waiting};
-use super::searcher::Search;
-use super::{Bound, exchange, tunables, value};
+use super::reductions::base_reduction;
+use crate::search::ordering::history::PieceTo;
+use crate::search::ordering::picker::{MovePicker, PickerBuffer};
+use crate::search::ordering::see;
+use crate::search::searcher::Search;
+use crate::search::{Bound, tunables, value};
 
 impl Node<'_> {
     /// Late move pruning: after so many moves, or so far behind, a quiet one will not do.
@@ -30,7 +31,7 @@ impl Node<'_> {
 impl Search<'_> {
     /// So far above beta that the few plies left will hardly bring it down.
     #[inline(always)]
-    pub(super) fn reverse_futility(&self, node: &Node) -> Step {
+    pub fn reverse_futility(&self, node: &Node) -> Step {
         let margin = tunables::reverse_futility_margin() * node.depth
             - tunables::reverse_futility_improving() * i32::from(node.is_improving);
         let applies = node.depth <= 9 && !node.was_pv && !value::is_loss(node.beta);
@@ -42,7 +43,7 @@ impl Search<'_> {
 
     /// So far below alpha that only a capture could help.
     #[inline(always)]
-    pub(super) fn razoring(&mut self, node: &Node) -> Step {
+    pub fn razoring(&mut self, node: &Node) -> Step {
         let is_far_behind = node.estimate() + tunables::razoring_margin() * node.depth < node.alpha;
         if is_far_behind && node.depth <= 4 && node.alpha < 2000 {
             let value = self.quiesce::<NonPv>(node.position, node.ply, node.alpha, node.beta);
@@ -56,7 +57,7 @@ impl Search<'_> {
     /// If passing still fails high, a move would too. Zugzwang is the exception, so a side with
     /// only pawns never passes, and a deep cutoff is verified.
     #[inline(always)]
-    pub(super) fn null_move(&mut self, node: &Node) -> Step {
+    pub fn null_move(&mut self, node: &Node) -> Step {
         let &Node { position, ply, depth, beta, .. } = node;
         let is_promising = node.estimate() >= beta
             && node.evaluation + 20 * depth >= beta + tunables::null_move_margin();
@@ -103,7 +104,7 @@ impl Search<'_> {
 
     /// A capture that beats beta by a wide margin in a shallow search would beat it in a deep one.
     #[inline(always)]
-    pub(super) fn probcut(&mut self, node: &Node) -> Step {
+    pub fn probcut(&mut self, node: &Node) -> Step {
         let raised_beta =
             node.beta + tunables::probcut_margin() - 50 * i32::from(node.is_improving);
         let is_refuted =
@@ -115,8 +116,9 @@ impl Search<'_> {
         {
             return Continue(());
         }
-        let (mut waiting, gain) = (Waiting::new(), ((raised_beta - node.evaluation) / 2).max(0));
-        let mut picker = Picker::gains(&mut waiting, node.position, node.hash_move, gain);
+        let (mut buffer, gain) =
+            (PickerBuffer::new(), ((raised_beta - node.evaluation) / 2).max(0));
+        let mut picker = MovePicker::gains(&mut buffer, node.position, node.hash_move, gain);
         while let Some(mv) = picker.next(self, node.position, node.ply) {
             let mut next = *node.position;
             self.play(&mut next, node.ply, mv);
@@ -146,12 +148,7 @@ impl Search<'_> {
 
     /// Whether to skip a move. When every later quiet move would be skipped too, tells the picker.
     #[inline(always)]
-    pub(super) fn is_hopeless(
-        &self,
-        node: &Node,
-        candidate: Candidate,
-        picker: &mut Picker,
-    ) -> bool {
+    pub fn should_prune(&self, node: &Node, candidate: Candidate, picker: &mut MovePicker) -> bool {
         let (position, depth) = (node.position, node.depth);
         if position.officers(position.side_to_move()).is_empty() {
             return false;
@@ -162,7 +159,7 @@ impl Search<'_> {
         if !candidate.is_quiet {
             let allowed_loss = tunables::noisy_exchange_margin() * depth + candidate.history / 64;
             return !picker.is_giving_good_noisy()
-                && !exchange::is_at_least(position, candidate.mv, -allowed_loss.max(0));
+                && !see::is_at_least(position, candidate.mv, -allowed_loss.max(0));
         }
 
         if depth <= 5 && candidate.history < -tunables::history_pruning_margin() * depth {
@@ -178,7 +175,7 @@ impl Search<'_> {
         // Only an attacked square, or leaving one and uncovering it, can cost the piece.
         let threats = self.stack[node.ply].threats;
         (threats.contains(candidate.mv.to()) || threats.contains(candidate.mv.from()))
-            && !exchange::is_at_least(
+            && !see::is_at_least(
                 position,
                 candidate.mv,
                 -tunables::quiet_exchange_margin() * likely_depth * likely_depth,

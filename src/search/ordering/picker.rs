@@ -2,23 +2,23 @@
 
 use arrayvec::ArrayVec;
 
-use super::exchange;
-use super::ordering;
-use super::ranking::Ranking;
-use super::searcher::Search;
+use super::scored_moves::ScoredMoves;
+use super::scoring;
+use super::see;
 use crate::chess::{MAX_MOVES, Move, Position};
+use crate::search::searcher::Search;
 
 /// The picker's storage, kept apart from it so that it is never copied.
-pub struct Waiting {
-    ranking: Ranking,
+pub struct PickerBuffer {
+    moves: ScoredMoves,
     /// The noisy moves that lose material, which come last.
     bad_noisy: ArrayVec<Move, MAX_MOVES>,
 }
 
-impl Waiting {
+impl PickerBuffer {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { ranking: Ranking::new(), bad_noisy: ArrayVec::new() }
+        Self { moves: ScoredMoves::new(), bad_noisy: ArrayVec::new() }
     }
 }
 
@@ -33,28 +33,32 @@ enum Stage {
     BadNoisy,
 }
 
-pub struct Picker<'a> {
+pub struct MovePicker<'a> {
     stage: Stage,
     hash_move: Option<Move>,
     killer: Option<Move>,
     wants_quiet: bool,
     /// If set, a noisy move must win this much, and the others are never handed out.
     required_gain: Option<i32>,
-    waiting: &'a mut Waiting,
+    buffer: &'a mut PickerBuffer,
     bad_given: usize,
 }
 
-impl<'a> Picker<'a> {
+impl<'a> MovePicker<'a> {
     /// Every legal move. The hash move must be legal; the killer need not be.
     #[inline(always)]
-    pub fn all(waiting: &'a mut Waiting, hash_move: Option<Move>, killer: Option<Move>) -> Self {
+    pub fn all(
+        buffer: &'a mut PickerBuffer,
+        hash_move: Option<Move>,
+        killer: Option<Move>,
+    ) -> Self {
         Self {
             stage: Stage::HashMove,
             hash_move,
             killer: killer.filter(|_| killer != hash_move),
             wants_quiet: true,
             required_gain: None,
-            waiting,
+            buffer,
             bad_given: 0,
         }
     }
@@ -62,17 +66,16 @@ impl<'a> Picker<'a> {
     /// Only the noisy moves whose exchange wins at least `gain`.
     #[inline(always)]
     pub fn gains(
-        waiting: &'a mut Waiting,
+        buffer: &'a mut PickerBuffer,
         position: &Position,
         hash_move: Option<Move>,
         gain: i32,
     ) -> Self {
-        let qualifies =
-            |&mv: &Move| position.is_noisy(mv) && exchange::is_at_least(position, mv, gain);
+        let qualifies = |&mv: &Move| position.is_noisy(mv) && see::is_at_least(position, mv, gain);
         Self {
             wants_quiet: false,
             required_gain: Some(gain),
-            ..Self::all(waiting, hash_move.filter(qualifies), None)
+            ..Self::all(buffer, hash_move.filter(qualifies), None)
         }
     }
 
@@ -95,7 +98,7 @@ impl<'a> Picker<'a> {
             }
         }
         if self.stage == Stage::GenerateNoisy {
-            ordering::rank_noisy_moves(search, position, &mut self.waiting.ranking);
+            scoring::score_noisy_moves(search, position, &mut self.buffer.moves);
             self.stage = Stage::GoodNoisy;
         }
         if self.stage == Stage::GoodNoisy {
@@ -111,25 +114,22 @@ impl<'a> Picker<'a> {
         }
         self.stage = Stage::BadNoisy;
         self.bad_given += 1;
-        self.waiting.bad_noisy.get(self.bad_given - 1).copied()
+        self.buffer.bad_noisy.get(self.bad_given - 1).copied()
     }
 
     #[inline(always)]
     fn next_good_noisy(&mut self, search: &Search, position: &Position) -> Option<Move> {
         loop {
-            let mv = self.waiting.ranking.take_best()?;
+            let mv = self.buffer.moves.take_best()?;
             // A capture with a good history may lose a little and still be tried early.
             let by_history = || -search.histories.noisy(position, mv) / 48 - 20;
             if Some(mv) == self.hash_move {
                 continue;
-            } else if exchange::is_at_least(
-                position,
-                mv,
-                self.required_gain.unwrap_or_else(by_history),
-            ) {
+            } else if see::is_at_least(position, mv, self.required_gain.unwrap_or_else(by_history))
+            {
                 return Some(mv);
             } else if self.required_gain.is_none() {
-                self.waiting.bad_noisy.push(mv);
+                self.buffer.bad_noisy.push(mv);
             }
         }
     }
@@ -143,11 +143,11 @@ impl<'a> Picker<'a> {
             }
         }
         if self.stage == Stage::GenerateQuiet {
-            ordering::rank_quiet_moves(search, position, ply, &mut self.waiting.ranking);
+            scoring::score_quiet_moves(search, position, ply, &mut self.buffer.moves);
             self.stage = Stage::Quiet;
         }
         loop {
-            let mv = Some(self.waiting.ranking.take_best()?);
+            let mv = Some(self.buffer.moves.take_best()?);
             if mv != self.hash_move && mv != self.killer {
                 return mv;
             }

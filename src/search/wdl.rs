@@ -1,4 +1,5 @@
-//! From the search's values to chances of winning, and to centipawns that mean the same all game.
+//! The WDL model: from the search's values to the chances of a win, a draw and a loss, and to
+//! centipawns that mean the same all game.
 
 use super::value;
 use crate::chess::{Color, Position};

@@ -1,17 +1,17 @@
-//! Static exchange evaluation: who gains when both sides keep capturing on one square.
+//! Static exchange evaluation (SEE): who gains when both sides keep capturing on one square.
 
 use crate::chess::{Bitboard, Move, MoveKind, Piece, Position, Role, attacks};
 
-pub fn worth(role: Role) -> i32 {
-    const WORTH: [i32; 6] = [100, 320, 330, 520, 980, 0];
-    WORTH[role.index()]
+pub fn piece_value(role: Role) -> i32 {
+    const VALUES: [i32; 6] = [100, 320, 330, 520, 980, 0];
+    VALUES[role.index()]
 }
 
 /// The material that a move takes, with what a promotion adds.
 #[inline(always)]
 pub fn gain(position: &Position, mv: Move) -> i32 {
-    let promotion = mv.promotion().map_or(0, |role| worth(role) - worth(Role::Pawn));
-    position.victim(mv).map(Piece::role).map_or(0, worth) + promotion
+    let promotion = mv.promotion().map_or(0, |role| piece_value(role) - piece_value(Role::Pawn));
+    position.victim(mv).map(Piece::role).map_or(0, piece_value) + promotion
 }
 
 /// Whether the mover ends the exchange at least `threshold` up. Either side may stop at any turn.
@@ -24,7 +24,7 @@ pub fn is_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
     if balance < 0 {
         return false;
     }
-    balance -= worth(mv.promotion().unwrap_or(position.mover(mv).role()));
+    balance -= piece_value(mv.promotion().unwrap_or(position.mover(mv).role()));
     if balance >= 0 {
         return true;
     }
@@ -44,7 +44,7 @@ pub fn is_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
         if role == Role::King && (attackers & position.side(!side)).any() {
             return side != us;
         }
-        balance = -balance - 1 - worth(role);
+        balance = -balance - 1 - piece_value(role);
         if balance >= 0 {
             return side == us;
         }

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::Bound;
-use super::tablebase::{Ruling, Tablebases};
-use super::value::{self, INFINITE};
 use crate::chess::{Game, Move};
+use crate::search::Bound;
+use crate::search::tablebase::{TablebaseProbe, TablebaseRank};
+use crate::search::value::{self, INFINITE};
 
 #[derive(Clone)]
 pub struct RootMove {
@@ -18,7 +18,7 @@ pub struct RootMove {
     pub depth: i32,
     pub selective_depth: usize,
     pub nodes: u64,
-    pub ruling: Ruling,
+    pub tablebase: TablebaseRank,
 }
 
 impl RootMove {
@@ -31,13 +31,13 @@ impl RootMove {
             depth: 0,
             selective_depth: 0,
             nodes: 0,
-            ruling: Ruling::default(),
+            tablebase: TablebaseRank::default(),
         }
     }
 
     /// The tables know better than the search, unless that has found a mate.
     pub fn known_value(&self) -> i32 {
-        self.ruling.value.filter(|_| !value::is_mate(self.value)).unwrap_or(self.value)
+        self.tablebase.value.filter(|_| !value::is_mate(self.value)).unwrap_or(self.value)
     }
 }
 
@@ -61,27 +61,27 @@ impl RootMoves {
     }
 
     /// Sorts the moves by what the tables say. Returns whether that alone ensures progress.
-    pub fn rank(&mut self, game: &Game, tablebases: &Tablebases) -> bool {
+    pub fn rank(&mut self, game: &Game, tablebases: &TablebaseProbe) -> bool {
         let moves: Vec<Move> = self.moves.iter().map(|root_move| root_move.mv).collect();
-        let Some((rulings, counts_distances)) = tablebases.rule_on(game, &moves) else {
+        let Some((ranks, counts_distances)) = tablebases.rank_moves(game, &moves) else {
             return false;
         };
-        for (root_move, ruling) in self.moves.iter_mut().zip(rulings) {
-            root_move.ruling = ruling;
+        for (root_move, tablebase) in self.moves.iter_mut().zip(ranks) {
+            root_move.tablebase = tablebase;
         }
-        self.moves.sort_by_key(|root_move| Reverse(root_move.ruling.rank));
+        self.moves.sort_by_key(|root_move| Reverse(root_move.tablebase.rank));
         counts_distances
     }
 
     /// The move expected to be best in the line now being searched.
-    pub fn favourite(&self) -> &RootMove {
+    pub fn best(&self) -> &RootMove {
         &self.moves[self.current]
     }
 
     /// The entry of a move that the current line may begin with.
     pub fn open(&mut self, mv: Move) -> Option<&mut RootMove> {
-        let rank = self.favourite().ruling.rank;
-        self.moves[self.current..].iter_mut().find(|it| it.mv == mv && it.ruling.rank == rank)
+        let rank = self.best().tablebase.rank;
+        self.moves[self.current..].iter_mut().find(|it| it.mv == mv && it.tablebase.rank == rank)
     }
 
     /// Brings a move to the head of the open ones, keeping the order of the rest.
@@ -95,6 +95,6 @@ impl RootMoves {
     /// A later line can turn out better than an earlier one.
     pub fn sort_finished(&mut self) {
         self.moves[..=self.current]
-            .sort_by_key(|it| Reverse((it.known_value(), it.ruling.rank, it.value)));
+            .sort_by_key(|it| Reverse((it.known_value(), it.tablebase.rank, it.value)));
     }
 }

@@ -1,0 +1,47 @@
+//! Searching deeper the one move that holds a position together.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::node::{Node, NodeType, NonPv, Step};
+use crate::chess::Move;
+use crate::search::searcher::Search;
+use crate::search::{tunables, value};
+
+impl Search<'_> {
+    /// Singular extension: extends the hash move if no other comes close. Multi-cut: if another
+    /// beats beta too, the node is cut.
+    #[inline(always)]
+    pub fn singular_extension<K: NodeType>(&mut self, node: &Node, mv: Move) -> Step<i32> {
+        if node.depth < 6 || Some(mv) != node.hash_move || node.ply as i32 >= 2 * self.root_depth {
+            return Continue(0);
+        }
+        let Some(entry) = node.entry.filter(|entry| {
+            entry.depth >= node.depth - 3
+                && entry.proves_at_least(entry.value)
+                && !value::is_decisive(entry.value)
+        }) else {
+            return Continue(0);
+        };
+
+        let bar = entry.value
+            - node.depth * tunables::singular_margin() * (1 + i32::from(node.was_pv && !K::IS_PV))
+                / 16;
+        let others =
+            Node::zero_window(node.position, node.ply, (node.depth - 1) / 2, bar, node.is_cut_node);
+        let value =
+            self.search::<NonPv>(Node { excluded: Some(mv), was_pv: node.was_pv, ..others });
+        if value < bar {
+            let is_double = !K::IS_PV && value < bar - tunables::double_extension_margin();
+            let is_triple = is_double
+                && !node.position.is_noisy(mv)
+                && value < bar - tunables::triple_extension_margin();
+            Continue(1 + i32::from(is_double) + i32::from(is_triple))
+        } else if !K::IS_PV && value >= node.beta && !value::is_decisive(value) {
+            Break(value)
+        } else if entry.value >= node.beta || node.is_cut_node {
+            Continue(-2)
+        } else {
+            Continue(0)
+        }
+    }
+}
