@@ -1,6 +1,7 @@
 //! Learning a network from the engine's own games: self-play, fitting, and the loop round them.
 
 mod data;
+mod endings;
 mod fit;
 mod floats;
 mod gate;

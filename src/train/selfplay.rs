@@ -8,10 +8,11 @@ use rand::RngExt;
 
 use super::TrainError;
 use super::data::{DataWriter, GameRecord, Provenance};
+use super::endings::random_ending;
 use crate::arena::{Adjudicator, Rules, Verdict};
 use crate::chess::{Game, Position};
 use crate::engine::Solo;
-use crate::engine::openings::{self, Balance};
+use crate::engine::openings::{self, Balance, Random};
 use crate::nnue::Network;
 use crate::parallel;
 
@@ -21,6 +22,8 @@ pub const ADJUDICATION: Rules =
 /// Some games are played out, so that the network also sees how won positions are won.
 const PLAYED_OUT_SHARE: f64 = 0.1;
 const CHESS960_SHARE: f64 = 0.15;
+/// Of the starts that are drawn. About half of these are too lopsided, and are drawn again.
+const ENDING_SHARE: f64 = 0.25;
 
 pub struct SelfPlay {
     pub network: Arc<Network>,
@@ -78,21 +81,32 @@ impl SelfPlay {
 
     fn play(&self, player: &mut Solo, number: u64) -> GameRecord {
         let mut random = openings::random_stream(self.seed, number);
-        let array = if random.random_bool(CHESS960_SHARE) {
-            openings::random_chess960(&mut random)
-        } else {
-            Position::start()
-        };
         player.new_game();
-        let opening = openings::random_opening(&array, &mut random, player, Balance::FOR_TRAINING);
+        let start = random_start(&mut random, player);
         let is_played_out = random.random_bool(PLAYED_OUT_SHARE);
         let rules = if is_played_out {
             Rules { win_plies: u32::MAX, ..ADJUDICATION }
         } else {
             ADJUDICATION
         };
-        play_game(opening.position(), rules, |game| player.search(game, self.soft_nodes.into()))
+        play_game(&start, rules, |game| player.search(game, self.soft_nodes.into()))
     }
+}
+
+fn random_start(random: &mut Random, judge: &mut Solo) -> Position {
+    let balance = Balance::FOR_TRAINING;
+    while random.random_bool(ENDING_SHARE) {
+        let game = Game::from_position(random_ending(random));
+        if judge
+            .search(&game, balance.soft_nodes)
+            .is_some_and(|it| it.value.abs() <= balance.max_value)
+        {
+            return *game.position();
+        }
+    }
+    let is_chess960 = random.random_bool(CHESS960_SHARE);
+    let array = if is_chess960 { openings::random_chess960(random) } else { Position::start() };
+    *openings::random_opening(&array, random, judge, balance).position()
 }
 
 /// Plays from `start` to a result, with `choose` moving for both sides.
