@@ -128,6 +128,12 @@ pub fn knights(knights: Bitboard) -> Bitboard {
     Bitboard(one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8)
 }
 
+/// The squares next to any of these.
+pub fn kings(kings: Bitboard) -> Bitboard {
+    let beside = kings.west() | kings.east();
+    beside | Bitboard((beside | kings).0 << 8 | (beside | kings).0 >> 8)
+}
+
 pub fn king(square: Square) -> Bitboard {
     Bitboard(KING[square.index()])
 }

@@ -9,6 +9,7 @@ mod epd;
 mod fen;
 mod game;
 mod legality;
+mod lookahead;
 mod movegen;
 mod moves;
 mod piece;

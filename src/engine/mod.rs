@@ -25,7 +25,7 @@ use self::workers::{Job, Workers};
 use crate::chess::{Game, Move};
 use crate::formats::{self, Book, Tables};
 use crate::nnue::{Network, Simd};
-use crate::search::{Limits, Report, StopHandle, TablebaseProbe, TranspositionTable};
+use crate::search::{Limits, Report, Reservation, StopHandle, TablebaseProbe, TranspositionTable};
 
 /// A book move is searched this far, only to give it a score and a line.
 const BOOK_MOVE_NODES: u64 = 4000;
@@ -127,8 +127,7 @@ impl Engine {
     /// ```
     pub fn new_game(&mut self) {
         if std::mem::take(&mut self.has_searched) {
-            self.workers.clear();
-            self.table.clear();
+            self.workers.clear(&self.table);
         }
     }
 
@@ -179,8 +178,12 @@ impl Engine {
     /// Loads and allocates whatever differs from the present settings.
     fn prepare_for(&mut self, wanted: &Settings) -> Result<(), EngineError> {
         if wanted.hash_megabytes != self.settings.hash_megabytes {
-            self.table =
-                Arc::new(TranspositionTable::new(wanted.hash_megabytes).map_err(EngineError::new)?);
+            let room =
+                TranspositionTable::reserve(wanted.hash_megabytes, self.settings.hash_megabytes);
+            let room = room.map_err(EngineError::new)?;
+            // The old table goes first, so that the two never take memory together.
+            self.table = Arc::new(Reservation::placeholder().fill());
+            self.table = Arc::new(room.fill());
         }
         self.workers.resize(wanted.threads as usize).map_err(EngineError::new)?;
         if wanted.eval_file != self.settings.eval_file {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use crate::chess::Game;
 use crate::nnue::{Network, Simd};
 use crate::search::{
-    Limits, OutOfMemory, SearchResult, Searcher, StopHandle, Task, TranspositionTable,
+    Corrections, Limits, OutOfMemory, SearchResult, Searcher, StopHandle, Task, TranspositionTable,
 };
 
 pub struct Solo {
@@ -19,13 +19,16 @@ pub struct Solo {
 
 impl Solo {
     pub fn new(network: Arc<Network>) -> Result<Self, OutOfMemory> {
-        let (searcher, table) = (Searcher::new(Simd::fastest()), TranspositionTable::new(1)?);
+        let (searcher, table) = (
+            Searcher::new(Simd::fastest(), 0, Corrections::new().into()),
+            TranspositionTable::new(1)?,
+        );
         Ok(Self { searcher, table, network, never_stopped: StopHandle::new() })
     }
 
     pub fn new_game(&mut self) {
         self.searcher.clear();
-        self.table.clear();
+        self.table.clear_part(0, 1);
     }
 
     /// Deepens until an iteration ends past `soft_nodes`. Returns `None` if there is no move.

@@ -1,8 +1,8 @@
-//! The search threads. Lazy SMP: all search the same root, and help each other only through the
-//! hash table. The first keeps the time and chooses the move.
+//! The search threads. Lazy SMP: all search the same root, and help each other through the hash
+//! table and correction history. The first keeps the time and reports; all vote on the move.
 
 use std::io::{self, ErrorKind};
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -10,12 +10,15 @@ use std::time::{Duration, Instant};
 use crate::chess::{Game, Move};
 use crate::nnue::{Network, Simd};
 use crate::search::{
-    EvalNoise, Limits, Report, Searcher, StopHandle, TablebaseProbe, Task, TranspositionTable,
-    memory,
+    self, Corrections, EvalNoise, Limits, Report, SearchResult, Searcher, StopHandle,
+    TablebaseProbe, Task, TranspositionTable, memory,
 };
 
 /// A thread's stack, its tables, and the 64 MB of addresses that the allocator may set aside for it.
 const HELPER_ROOM_BYTES: u64 = 96 << 20;
+
+/// So many threads share one correction history. More would fight over its busiest entries.
+const THREADS_PER_CORRECTIONS: usize = 8;
 
 /// One search, owning all that its threads share.
 pub struct Job {
@@ -55,7 +58,8 @@ impl Job {
 
 enum Event {
     Report(Report),
-    Chosen(Move),
+    /// A thread's result, with its index and, from a helper, the report that goes with it.
+    Finished(usize, SearchResult, Option<Report>),
 }
 
 /// Work for one thread. The caller knows that it is done when the order's sender is dropped.
@@ -69,30 +73,48 @@ pub struct ThreadError(usize, io::Error);
 pub struct Workers {
     simd: Simd,
     threads: Vec<mpsc::Sender<Order>>,
+    corrections: Vec<Arc<Corrections>>,
 }
 
 impl Workers {
     pub fn new(simd: Simd) -> Result<Self, ThreadError> {
-        let mut workers = Self { simd, threads: Vec::new() };
+        let mut workers = Self { simd, threads: Vec::new(), corrections: Vec::new() };
         workers.resize(1).map(|()| workers)
     }
 
     /// After an error the old threads are left as they were.
     pub fn resize(&mut self, count: usize) -> Result<(), ThreadError> {
-        let start = |index: usize| {
-            let room = if index == 0 { Ok(()) } else { check_room_for_helper() };
-            room.and_then(|()| spawn(self.simd)).map_err(|cause| ThreadError(index + 1, cause))
-        };
-        let new = (self.threads.len()..count).map(start).collect::<Result<Vec<_>, _>>()?;
-        self.threads.extend(new);
+        let (mut threads, mut corrections) = (Vec::new(), self.corrections.clone());
+        for index in self.threads.len()..count {
+            let (failure, group) =
+                (|cause| ThreadError(index + 1, cause), index / THREADS_PER_CORRECTIONS);
+            if index > 0 {
+                check_room_for_helper().map_err(failure)?;
+            }
+            corrections.resize_with(group + 1, || Arc::new(Corrections::new()));
+            threads
+                .push(spawn(self.simd, index, Arc::clone(&corrections[group])).map_err(failure)?);
+        }
+        self.threads.extend(threads);
         self.threads.truncate(count);
+        corrections.truncate(count.div_ceil(THREADS_PER_CORRECTIONS));
+        self.corrections = corrections;
         Ok(())
     }
 
-    pub fn clear(&self) {
-        for thread in &self.threads {
-            let _ = thread.send(Box::new(Searcher::clear));
+    /// Each thread clears its own histories and a part of the table. Returns when all have.
+    pub fn clear(&self, table: &Arc<TranspositionTable>) {
+        let ((working, finished), parts) = (mpsc::channel::<()>(), self.threads.len());
+        for (part, thread) in self.threads.iter().enumerate() {
+            let (table, working) = (Arc::clone(table), working.clone());
+            let _ = thread.send(Box::new(move |searcher| {
+                searcher.clear();
+                table.clear_part(part, parts);
+                drop((table, working));
+            }));
         }
+        drop(working);
+        let _ = finished.recv();
     }
 
     /// Returns once every thread has left the search.
@@ -101,19 +123,28 @@ impl Workers {
         let count = if job.uses_helpers { self.threads.len() } else { 1 };
         for (index, thread) in self.threads[..count].iter().enumerate() {
             let (job, sender) = (Arc::clone(&job), sender.clone());
-            let role = if index == 0 { lead } else { help };
-            let _ = thread.send(Box::new(move |searcher| role(searcher, &job, &sender)));
+            let _ = thread.send(Box::new(move |searcher| match index {
+                0 => lead(searcher, &job, &sender),
+                _ => help(searcher, index, &job, &sender),
+            }));
         }
         drop(sender);
 
-        let mut best = None;
+        let mut finished = Vec::new();
         for event in events {
             match event {
                 Event::Report(report) => on_report(&report),
-                Event::Chosen(mv) => best = Some(mv),
+                Event::Finished(index, result, report) => finished.push((index, result, report)),
             }
         }
-        best
+        finished.sort_by_key(|&(index, ..)| index);
+        let results: Vec<_> = finished.iter().map(|&(_, result, _)| result).collect();
+        let (_, result, report) = finished.into_iter().nth(search::elect(&results))?;
+        if let Some(report) = report {
+            let (nodes, elapsed) = (job.nodes.load(Relaxed), job.started.elapsed());
+            on_report(&Report { nodes, elapsed, ..report });
+        }
+        Some(result.best_move)
     }
 }
 
@@ -124,12 +155,16 @@ fn check_room_for_helper() -> io::Result<()> {
 }
 
 /// Returns once the thread has its tables.
-fn spawn(simd: Simd) -> io::Result<mpsc::Sender<Order>> {
+fn spawn(
+    simd: Simd,
+    index: usize,
+    corrections: Arc<Corrections>,
+) -> io::Result<mpsc::Sender<Order>> {
     let (sender, orders) = mpsc::channel::<Order>();
     let (preparing, prepared) = mpsc::channel::<()>();
     thread::Builder::new().name("search".to_owned()).stack_size(Searcher::STACK_BYTES).spawn(
         move || {
-            let mut searcher = Searcher::new(simd);
+            let mut searcher = Searcher::new(simd, index, corrections);
             drop(preparing);
             orders.into_iter().for_each(|order| order(&mut searcher));
         },
@@ -141,14 +176,22 @@ fn spawn(simd: Simd) -> io::Result<mpsc::Sender<Order>> {
 fn lead(searcher: &mut Searcher, job: &Job, events: &mpsc::Sender<Event>) {
     let mut report = |report| drop(events.send(Event::Report(report)));
     if let Some(result) = searcher.search(job.task(), Some(&mut report)) {
-        let _ = events.send(Event::Chosen(result.best_move));
+        let _ = events.send(Event::Finished(0, result, None));
     }
     job.helpers_stop.stop();
 }
 
-fn help(searcher: &mut Searcher, job: &Job, _: &mpsc::Sender<Event>) {
+fn help(searcher: &mut Searcher, index: usize, job: &Job, events: &mpsc::Sender<Event>) {
     let limits =
         Limits { moves: job.limits.moves.clone(), nodes: job.limits.nodes, ..Limits::new() };
     let task = Task { limits: &limits, stop: &job.helpers_stop, proves_mates: false, ..job.task() };
-    searcher.search(task, None);
+    // Whoever asks for a depth, a mate or several lines is owed the first thread's answer.
+    if job.lines > 1 || job.limits.depth.or(job.limits.mate).is_some() {
+        searcher.search(task, None);
+        return;
+    }
+    let mut last_report = None;
+    if let Some(result) = searcher.search(task, Some(&mut |report| last_report = Some(report))) {
+        let _ = events.send(Event::Finished(index, result, last_report));
+    }
 }

@@ -19,11 +19,16 @@ pub mod tunables;
 pub mod value;
 pub mod wdl;
 
+pub use evaluation::correction::Corrections;
 pub use evaluation::{EvalNoise, static_evaluation};
 pub use limits::{Clock, Limits};
 pub use memory::OutOfMemory;
 pub use report::{Bound, Report, Score};
+pub use root::vote::elect;
 pub use searcher::{SearchResult, Searcher, Task};
 pub use stop::StopHandle;
 pub use tablebase::TablebaseProbe;
-pub use transposition::TranspositionTable;
+pub use transposition::{Reservation, TranspositionTable};
+
+#[cfg(test)]
+mod tests;

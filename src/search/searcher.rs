@@ -1,5 +1,6 @@
 //! One thread's state: what it keeps between searches, and what lasts for one.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -41,13 +42,19 @@ pub struct Task<'a> {
 pub struct SearchResult {
     pub best_move: Move,
     pub value: i32,
+    /// Of the iteration that gave them.
+    pub depth: i32,
 }
 
 /// What a thread keeps from one search to the next.
 pub struct Searcher {
     simd: Simd,
     histories: Histories,
-    corrections: Corrections,
+    corrections: Arc<Corrections>,
+    /// Its place among the threads of a search.
+    index: usize,
+    /// What its last search came to.
+    last_value: Option<i32>,
     accumulators: Accumulators,
     lines: PvTable,
     keys: Vec<u64>,
@@ -57,11 +64,14 @@ impl Searcher {
     /// A thread that searches needs this much stack for the longest line.
     pub const STACK_BYTES: usize = 16 << 20;
 
-    pub fn new(simd: Simd) -> Self {
+    /// Thread number `index`, which may share its corrections with others.
+    pub fn new(simd: Simd, index: usize, corrections: Arc<Corrections>) -> Self {
         Self {
             simd,
             histories: Histories::new(),
-            corrections: Corrections::new(),
+            corrections,
+            index,
+            last_value: None,
             accumulators: Accumulators::new(simd),
             lines: PvTable::new(),
             keys: Vec::new(),
@@ -72,6 +82,7 @@ impl Searcher {
     pub fn clear(&mut self) {
         self.histories.clear();
         self.corrections.clear();
+        self.last_value = None;
     }
 
     /// Searches until a limit is reached. Returns `None` if there is no legal move.
@@ -80,25 +91,41 @@ impl Searcher {
         task: Task,
         report: Option<&mut dyn FnMut(Report)>,
     ) -> Option<SearchResult> {
+        let last_value = self.last_value;
+        let result = self.begin(task).deepen(last_value, report);
+        self.last_value = result.map(|result| result.value);
+        result
+    }
+
+    pub(super) fn begin<'a>(&'a mut self, task: Task<'a>) -> Search<'a> {
         self.accumulators.reset(task.network, task.game.position(), MAX_PLY);
         self.keys.clear();
         self.keys.extend(task.game.earlier_keys());
         let mut root_moves = RootMoves::new(task.game, &task.limits.moves);
         // Once the root's moves are ranked, more probes would only hide the mate from the search.
         let tablebases = task.tablebases.filter(|tables| !root_moves.rank(task.game, tables));
-        let mut search = Search {
+        Search {
             task,
             simd: self.simd,
             tablebases,
-            budget: TimeBudget::new(task.limits, task.move_overhead),
+            budget: TimeBudget::new(
+                task.limits,
+                task.move_overhead,
+                task.game.position().fullmove_number(),
+            ),
             histories: &mut self.histories,
-            corrections: &mut self.corrections,
+            corrections: &self.corrections,
             accumulators: &mut self.accumulators,
             lines: &mut self.lines,
             keys: &mut self.keys,
             stack: Stack::new(),
             root_moves,
             root_depth: 0,
+            root_window: 1,
+            // Threads that reduce a little differently search more different trees.
+            reduction_offset: [0, 96, -96, 192][self.index % 4],
+            keys_before_null_move: 0,
+            tablebase_hits: 0,
             selective_depth: 0,
             null_move_from_ply: 0,
             nodes: 0,
@@ -106,8 +133,7 @@ impl Searcher {
             next_poll: 0,
             is_aborted: false,
             has_thought_enough: false,
-        };
-        search.deepen(report)
+        }
     }
 }
 
@@ -119,18 +145,25 @@ pub(super) struct Search<'a> {
     pub tablebases: Option<&'a TablebaseProbe>,
     pub budget: TimeBudget,
     pub histories: &'a mut Histories,
-    pub corrections: &'a mut Corrections,
+    pub corrections: &'a Corrections,
     pub accumulators: &'a mut Accumulators,
     pub lines: &'a mut PvTable,
     /// The keys of the game's and the line's positions before the current one.
     pub keys: &'a mut Vec<u64>,
+    /// How many of them stand before the line's last null move.
+    pub keys_before_null_move: usize,
     pub stack: Stack,
     pub root_moves: RootMoves,
     pub root_depth: i32,
+    /// The width of the aspiration window.
+    pub root_window: i32,
+    pub reduction_offset: i32,
     pub selective_depth: usize,
     /// Null moves are off nearer the root than this, while one is being verified.
     pub null_move_from_ply: usize,
     pub nodes: u64,
+    /// Those not yet in the task's total.
+    pub tablebase_hits: u64,
     /// How many of `nodes` are already in the task's total.
     shared_nodes: u64,
     next_poll: u64,
@@ -183,8 +216,12 @@ impl Search<'_> {
         self.is_aborted |= is_over && self.root_depth > 1;
     }
 
-    /// Adds this thread's new nodes to the total of all threads, and returns that.
+    /// Adds this thread's new counts to those of all threads, and returns their nodes. Doing so at
+    /// every node would make the threads fight over one cache line.
     pub fn total_nodes(&mut self) -> u64 {
+        if let Some(tablebases) = self.tablebases.filter(|_| self.tablebase_hits > 0) {
+            tablebases.hits.fetch_add(std::mem::take(&mut self.tablebase_hits), Relaxed);
+        }
         let new = self.nodes - std::mem::replace(&mut self.shared_nodes, self.nodes);
         self.task.nodes.fetch_add(new, Relaxed) + new
     }

@@ -98,7 +98,7 @@ impl Search<'_> {
     /// Settles the node if the tables can. Otherwise the search goes on, to find a mate, and its
     /// value must stay within the range returned.
     #[inline(always)]
-    pub(super) fn probe_tablebases(&self, node: &Node) -> Step<RangeInclusive<i32>> {
+    pub(super) fn probe_tablebases(&mut self, node: &Node) -> Step<RangeInclusive<i32>> {
         match self.tablebases {
             // The tables know nothing of the clock, so they are right only when it has been reset.
             Some(tablebases) if node.position.halfmove_clock() == 0 && node.excluded.is_none() => {
@@ -108,7 +108,7 @@ impl Search<'_> {
         }
     }
 
-    fn consult(&self, tablebases: &TablebaseProbe, node: &Node) -> Step<RangeInclusive<i32>> {
+    fn consult(&mut self, tablebases: &TablebaseProbe, node: &Node) -> Step<RangeInclusive<i32>> {
         let is_worth_it = tablebases.covers(node.position)
             && node.ply > 0
             && (node.position.occupied().len() < tablebases.max_men
@@ -117,7 +117,7 @@ impl Search<'_> {
         else {
             return Continue(-INFINITE..=INFINITE);
         };
-        tablebases.hits.fetch_add(1, Relaxed);
+        self.tablebase_hits += 1;
         let value = tablebases.value(result, node.ply);
         let bound = match value {
             DRAW => Bound::Exact,

@@ -106,6 +106,22 @@ fn find(slots: &[Packed; WAYS], key: u64) -> Option<usize> {
     Some((0..WAYS).map(matches).sum::<u32>().trailing_zeros() as usize).filter(|&way| way < WAYS)
 }
 
+/// Room for so many clusters.
+pub struct Reservation(Vec<Cluster>, usize);
+
+impl Reservation {
+    /// The least that makes a table, to stand in while one is replaced.
+    pub fn placeholder() -> Self {
+        Self(Vec::new(), 1)
+    }
+
+    pub fn fill(self) -> TranspositionTable {
+        let Self(mut clusters, count) = self;
+        clusters.resize_with(count, Cluster::default);
+        TranspositionTable { clusters, age: AtomicU8::new(0) }
+    }
+}
+
 pub struct TranspositionTable {
     clusters: Vec<Cluster>,
     age: AtomicU8,
@@ -113,14 +129,20 @@ pub struct TranspositionTable {
 
 impl TranspositionTable {
     pub fn new(megabytes: u64) -> Result<Self, OutOfMemory> {
-        let count = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>() as u64);
-        let mut clusters = memory::reserve(count)?;
-        clusters.resize_with(count as usize, Cluster::default);
-        Ok(Self { clusters, age: AtomicU8::new(0) })
+        Ok(Self::reserve(megabytes, 0)?.fill())
     }
 
-    pub fn clear(&self) {
-        for cluster in &self.clusters {
+    /// The memory for a table, which costs nothing until it is filled. By then, `freed_megabytes`
+    /// that are now in use will have been given back.
+    pub fn reserve(megabytes: u64, freed_megabytes: u64) -> Result<Reservation, OutOfMemory> {
+        let count = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Cluster>() as u64);
+        Ok(Reservation(memory::reserve_in_place_of(count, freed_megabytes << 20)?, count as usize))
+    }
+
+    /// Clears part number `part` of `parts`, so that threads can share the work.
+    pub fn clear_part(&self, part: usize, parts: usize) {
+        let mut parts = self.clusters.chunks(self.clusters.len().div_ceil(parts));
+        for cluster in parts.nth(part).unwrap_or_default() {
             cluster.0.iter().for_each(|slot| slot.store(0, Relaxed));
         }
         self.age.store(0, Relaxed);
@@ -219,7 +241,7 @@ mod tests {
         table.store(&position, 0, entry(mv, -30));
         table.store(&position, 4, entry(None, value::mate_in(9)));
         assert_eq!(table.probe(&position, 10), Some(entry(mv, value::mate_in(15))));
-        table.clear();
+        (0..3).for_each(|part| table.clear_part(part, 3));
         assert_eq!(table.probe(&position, 0), None);
     }
 

@@ -27,13 +27,13 @@ pub fn find(name: &str) -> Option<&'static Tunable> {
     ALL.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))
 }
 
-/// OpenBench's SPSA input, a line for each tunable.
+/// OpenBench's SPSA input, a line for each tunable. It refuses a last newline.
 #[cfg(feature = "tune")]
 pub fn spsa_input() -> String {
     let line = |Tunable { name, default, min, max, step, .. }: &Tunable| {
-        format!("{name}, int, {default}, {min}, {max}, {step}, 0.002\n")
+        format!("{name}, int, {default}, {min}, {max}, {step}, 0.002")
     };
-    ALL.iter().map(line).collect()
+    ALL.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 macro_rules! tunables {
@@ -74,18 +74,29 @@ tunables! {
     probcut_margin = 220, 100..=400, 20;
     futility_base = 150, 30..=350, 18;
     futility_margin = 105, 40..=220, 10;
+    noisy_futility_margin = 110, 40..=220, 10;
+    late_move_share = 680, 400..=1100, 40;
+    late_move_history = 120, 0..=400, 25;
     history_pruning_margin = 3200, 1000..=8000, 350;
     quiet_exchange_margin = 24, 8..=70, 3;
     noisy_exchange_margin = 95, 40..=180, 8;
     quiescence_futility_margin = 180, 40..=400, 20;
-    quiescence_exchange_margin = 30, 0..=150, 12;
+    quiescence_exchange_margin = 60, 0..=150, 12;
     singular_margin = 16, 6..=40, 2;
     double_extension_margin = 16, 2..=60, 4;
     triple_extension_margin = 100, 30..=250, 14;
+    pv_extension_margin = 220, 60..=400, 20;
+    shallow_extension_margin = 30, 0..=120, 8;
     reduction_base = 820, 200..=1600, 80;
     reduction_slope = 430, 250..=700, 25;
     reduction_noisy = 1100, 0..=2400, 140;
-    reduction_former_pv = 1000, 0..=2200, 140;
+    reduction_pv = 350, 0..=1000, 60;
+    reduction_alpha_raise = 500, 0..=1500, 90;
+    reduction_former_pv = 500, 0..=1600, 100;
+    reduction_good_entry = 600, 0..=1500, 90;
+    reduction_deep_entry = 700, 0..=1500, 90;
+    reduction_bad_entry = 350, 0..=1200, 80;
+    reduction_uncertainty = 60, 0..=160, 9;
     reduction_cut_node = 1700, 400..=3000, 150;
     reduction_not_improving = 700, 0..=1800, 120;
     reduction_check = 900, 0..=2000, 140;
@@ -98,12 +109,14 @@ tunables! {
     history_bonus_cap = 1800, 800..=3200, 140;
     history_penalty = 240, 80..=600, 25;
     history_penalty_cap = 1500, 600..=3200, 140;
+    history_penalty_fade = 58, 40..=64, 2;
     evaluation_history = 6, 0..=16, 1;
     pawn_correction = 52, 10..=110, 6;
     non_pawn_correction = 44, 10..=110, 6;
     piece_correction = 24, 0..=90, 6;
     last_move_correction = 40, 0..=110, 6;
-    time_share = 48, 25..=80, 3;
+    time_first_share = 32, 10..=70, 3;
+    time_last_share = 66, 30..=100, 4;
     time_node_share_base = 220, 170..=300, 8;
     time_node_share_slope = 160, 90..=165, 6;
 }

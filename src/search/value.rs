@@ -49,3 +49,12 @@ pub fn moves_to_mate(value: i32) -> Option<i32> {
 pub fn softened(value: i32, beta: i32) -> i32 {
     if is_decisive(value) || is_decisive(beta) { value } else { (value + beta) / 2 }
 }
+
+/// The same for a search's value, which is believed more the deeper it went.
+pub fn softened_by_depth(value: i32, beta: i32, depth: i32) -> i32 {
+    if is_decisive(value) || is_decisive(beta) {
+        value
+    } else {
+        value - (value - beta) / (depth + 1)
+    }
+}

@@ -1,45 +1,49 @@
 //! Correction history: how far the search has disagreed with the network in similar positions.
 
+use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
+
 use crate::chess::{Bitboard, Color, Position, Role};
-use crate::search::ordering::history::{PieceTo, apply_gravity};
+use crate::search::ordering::history::{PieceTo, with_gravity};
 use crate::search::{memory, tunables};
 
 const SLOTS: usize = 16_384;
 const KINDS: usize = 6;
 const LIMIT: i32 = 1024;
 
-/// One table for each way of being similar, with both sides to move in each slot.
-pub struct Corrections(Box<[[[i16; 2]; SLOTS]; KINDS]>);
+/// One table for each way of being similar, with both sides to move in each slot. A few threads
+/// may share them; an update that another thread overwrites is simply lost.
+pub struct Corrections(Box<[[[AtomicI16; 2]; SLOTS]; KINDS]>);
 
 impl Corrections {
     pub fn new() -> Self {
-        Self(memory::boxed_array([[0; 2]; SLOTS]))
+        Self(memory::boxed_array_with(|| std::array::from_fn(|_| Default::default())))
     }
 
-    pub fn clear(&mut self) {
-        self.0.as_flattened_mut().fill([0; 2]);
+    pub fn clear(&self) {
+        self.0.as_flattened().as_flattened().iter().for_each(|entry| entry.store(0, Relaxed));
     }
 
     /// Finds a position's entries, and starts loading them.
     #[inline(always)]
     pub fn look_up(&self, position: &Position, earlier: [PieceTo; 2]) -> Correction<'_> {
         let (slots, side) = (slots(position, earlier), position.side_to_move().index());
-        let entries: [&i16; KINDS] = std::array::from_fn(|kind| &self.0[kind][slots[kind]][side]);
+        let entries: [_; KINDS] = std::array::from_fn(|kind| &self.0[kind][slots[kind]][side]);
         entries.into_iter().for_each(memory::prefetch);
         Correction(entries)
     }
 
     /// `error` is what the search found, less the corrected evaluation.
-    pub fn learn(&mut self, position: &Position, earlier: [PieceTo; 2], depth: i32, error: i32) {
+    pub fn learn(&self, position: &Position, earlier: [PieceTo; 2], depth: i32, error: i32) {
         let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
-        for (table, slot) in self.0.iter_mut().zip(slots(position, earlier)) {
-            apply_gravity(&mut table[slot][position.side_to_move().index()], bonus, LIMIT);
+        for (table, slot) in self.0.iter().zip(slots(position, earlier)) {
+            let entry = &table[slot][position.side_to_move().index()];
+            entry.store(with_gravity(entry.load(Relaxed), bonus, LIMIT), Relaxed);
         }
     }
 }
 
 /// One position's entry in each table.
-pub struct Correction<'a>([&'a i16; KINDS]);
+pub struct Correction<'a>([&'a AtomicI16; KINDS]);
 
 impl Correction<'_> {
     /// What to add to the network's evaluation.
@@ -54,7 +58,8 @@ impl Correction<'_> {
             piece,
             tunables::last_move_correction(),
         ];
-        (0..KINDS).map(|kind| weights[kind] * i32::from(*self.0[kind])).sum::<i32>() / 640
+        (0..KINDS).map(|kind| weights[kind] * i32::from(self.0[kind].load(Relaxed))).sum::<i32>()
+            / 640
     }
 }
 

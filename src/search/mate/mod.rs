@@ -19,6 +19,8 @@ const EAGER_NODES: u64 = 20_000;
 /// From this value on the game is won anyway, and only a mate is left to find.
 const WON: i32 = 1200;
 const LONGEST_PLIES: usize = 23;
+/// Where every quiet move must be tried, long lines would take all the nodes.
+const LONGEST_QUIET_PLIES: usize = 11;
 
 #[derive(Default)]
 pub struct Prover {
@@ -67,8 +69,12 @@ impl Search<'_> {
             0
         } else if self.task.limits.mate.is_some() {
             self.nodes / 2
+        } else if is_enemy_paralysed(self.task.game.position()) {
+            self.nodes / 4
         } else if value >= WON || is_enemy_king_cornered(self.task.game.position()) {
-            (self.nodes / 4).min(EAGER_NODES + self.nodes / 32)
+            // In one position of five a king is cornered, which in a game is too often to be eager.
+            let is_eager = value >= WON || self.task.limits.clock.is_none();
+            (self.nodes / 4).min(u64::from(is_eager) * EAGER_NODES + self.nodes / 32)
         } else {
             0
         }
@@ -81,7 +87,10 @@ impl Search<'_> {
         let searched = value::is_mate(searched).then(|| (MATE - searched) as usize);
         let proved = Some(prover.line.len()).filter(|&plies| plies > 0);
         let known = [asked, searched, proved].into_iter().flatten();
-        known.fold(LONGEST_PLIES + 2, usize::min).checked_sub(2)
+        let is_quiet = asked.is_none() && is_enemy_paralysed(self.task.game.position());
+        known
+            .fold(if is_quiet { LONGEST_QUIET_PLIES } else { LONGEST_PLIES } + 2, usize::min)
+            .checked_sub(2)
     }
 }
 
@@ -97,4 +106,15 @@ fn is_enemy_king_cornered(position: &Position) -> bool {
         }
     }
     attacked > free.max(1)
+}
+
+/// Whether the waiting side can move neither its king nor a piece. Then it can only watch a slow
+/// mate come, and alpha-beta reduces every one of the quiet moves that such a mate needs.
+fn is_enemy_paralysed(position: &Position) -> bool {
+    if position.is_check() {
+        return false;
+    }
+    let theirs = position.after_pass();
+    let king = theirs.king(theirs.side_to_move());
+    !theirs.has_free_piece() && theirs.legal_moves().iter().all(|mv| mv.from() != king)
 }

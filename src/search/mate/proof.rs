@@ -44,11 +44,18 @@ pub struct Proof {
     max_plies: usize,
     tree: Vec<Branch>,
     guide: Guide,
+    /// The tree is full of what cannot be dropped.
+    is_stuck: bool,
 }
 
 impl Proof {
     pub fn new(max_plies: usize) -> Self {
-        Self { max_plies, tree: vec![Branch::new(None, 1.0)], guide: Guide::new(max_plies) }
+        Self {
+            max_plies,
+            tree: vec![Branch::new(None, 1.0)],
+            guide: Guide::new(max_plies),
+            is_stuck: false,
+        }
     }
 
     pub fn max_plies(&self) -> usize {
@@ -60,11 +67,39 @@ impl Proof {
         let root = Place { index: 0, position: search.task.game.position(), ply: 0 };
         search.root_moves.current = 0;
         self.grow(search, stop_at, root, f32::MAX);
+        while self.tree.len() > MAX_BRANCHES && !self.is_stuck {
+            self.collect_garbage();
+            self.grow(search, stop_at, root, f32::MAX);
+        }
         (self.tree[0].effort == PROVED).then(|| {
             self.share(search, root);
             let line = std::iter::successors(Some(0), |&index| self.main_child(index));
             line.filter_map(|index| self.tree[index].mv).collect()
         })
+    }
+
+    /// Drops what is below refuted moves, and the fringe of open ones, which keep their efforts and
+    /// are quick to expand again. Otherwise a full tree would end the attempt, and whether a proof
+    /// came first would hang on as little as the order of equal moves.
+    fn collect_garbage(&mut self) {
+        let (mut kept, mut index) = (vec![self.tree[0]], 0);
+        while let Some(&branch) = kept.get(index) {
+            let children = &self.tree[branch.children()];
+            let is_fringe = || children.iter().all(|child| child.first_child == 0);
+            if branch.effort == REFUTED || branch.effort != PROVED && is_fringe() {
+                kept[index] = Branch::new(branch.mv, branch.effort);
+            } else if branch.first_child != 0 {
+                let first_child = kept.len();
+                kept.extend(
+                    children.iter().filter(|it| branch.effort != PROVED || it.effort == PROVED),
+                );
+                kept[index].first_child = first_child as u32;
+                kept[index].child_count = (kept.len() - first_child) as u16;
+            }
+            index += 1;
+        }
+        self.is_stuck = kept.len() > MAX_BRANCHES / 8 * 7;
+        self.tree = kept;
     }
 
     /// Works below a place until it is settled, or its effort passes `limit`.

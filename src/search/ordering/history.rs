@@ -1,4 +1,4 @@
-//! History heuristics: which moves have worked lately, to try them earlier and prune or reduce them less.
+//! History heuristics: which moves have worked lately, to try them earlier and reduce them less.
 
 use crate::chess::{Bitboard, Color, Move, Piece, Position, Square};
 use crate::search::searcher::Search;
@@ -6,6 +6,7 @@ use crate::search::tree::node::{Node, Tried};
 use crate::search::{memory, tunables, value};
 
 const LIMIT: i32 = 16_384;
+const PAWN_SLOTS: usize = 512;
 
 /// A piece and the square it moved to, as one index.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,9 +28,14 @@ impl PieceTo {
 
 /// History gravity: moves a statistic by `bonus`, and by less as it nears `limit`.
 #[inline(always)]
-pub fn apply_gravity(statistic: &mut i16, bonus: i32, limit: i32) {
-    let (old, bonus) = (i32::from(*statistic), bonus.clamp(-limit, limit));
-    *statistic = (old + bonus - old * bonus.abs() / limit) as i16;
+pub fn with_gravity(statistic: i16, bonus: i32, limit: i32) -> i16 {
+    let (old, bonus) = (i32::from(statistic), bonus.clamp(-limit, limit));
+    (old + bonus - old * bonus.abs() / limit) as i16
+}
+
+#[inline(always)]
+fn apply_gravity(statistic: &mut i16, bonus: i32) {
+    *statistic = with_gravity(*statistic, bonus, LIMIT);
 }
 
 /// One statistic for each square that a move could go to.
@@ -42,6 +48,8 @@ pub struct Histories {
     noisy: Box<[[i16; 6]; PieceTo::COUNT]>,
     /// By an earlier move, then the piece that moves now.
     continuation: Box<[[BySquare; Piece::COUNT]; PieceTo::COUNT]>,
+    /// By the pawn structure, then the piece that moves.
+    pawn: Box<[[BySquare; Piece::COUNT]; PAWN_SLOTS]>,
 }
 
 /// The histories of one piece's quiet moves, looked up once for all its targets.
@@ -68,6 +76,7 @@ impl Histories {
             quiet: memory::boxed_array([[[[0; Square::COUNT]; 2]; Square::COUNT]; 2]),
             noisy: memory::boxed_array([0; 6]),
             continuation: memory::boxed_array([[0; Square::COUNT]; Piece::COUNT]),
+            pawn: memory::boxed_array([[0; Square::COUNT]; Piece::COUNT]),
         }
     }
 
@@ -75,6 +84,7 @@ impl Histories {
         self.quiet.as_flattened_mut().as_flattened_mut().fill([[0; Square::COUNT]; 2]);
         self.noisy.fill([0; 6]);
         self.continuation.as_flattened_mut().as_flattened_mut().fill(0);
+        self.pawn.as_flattened_mut().as_flattened_mut().fill(0);
     }
 
     #[inline(always)]
@@ -94,6 +104,20 @@ impl Histories {
         }
     }
 
+    /// The histories that only order a piece's quiet moves, and prune or reduce none.
+    #[inline(always)]
+    pub fn for_ordering(
+        &self,
+        position: &Position,
+        piece: Piece,
+        distant: PieceTo,
+    ) -> [&BySquare; 2] {
+        [
+            &self.pawn[pawn_slot(position)][piece.index()],
+            &self.continuation[distant.index()][piece.index()],
+        ]
+    }
+
     #[inline(always)]
     pub fn noisy(&self, position: &Position, mv: Move) -> i32 {
         self.noisy[PieceTo::new(position, mv).index()][victim_index(position, mv)].into()
@@ -102,23 +126,32 @@ impl Histories {
     fn reward_squares(&mut self, color: Color, threats: Bitboard, mv: Move, bonus: i32) {
         let attacked = |square| usize::from(threats.contains(square));
         let by_threat = &mut self.quiet[color.index()][attacked(mv.from())][mv.from().index()];
-        apply_gravity(&mut by_threat[attacked(mv.to())][mv.to().index()], bonus, LIMIT);
+        apply_gravity(&mut by_threat[attacked(mv.to())][mv.to().index()], bonus);
     }
 
-    fn reward_continuation(&mut self, earlier: [PieceTo; 2], piece_to: PieceTo, bonus: i32) {
+    fn reward_continuation<const N: usize>(
+        &mut self,
+        earlier: [PieceTo; N],
+        piece_to: PieceTo,
+        bonus: i32,
+    ) {
         for earlier in earlier.into_iter().filter(|&earlier| earlier != PieceTo::NONE) {
             apply_gravity(
                 &mut self.continuation[earlier.index()].as_flattened_mut()[piece_to.index()],
                 bonus,
-                LIMIT,
             );
         }
     }
 
     fn reward_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
         let by_victim = &mut self.noisy[PieceTo::new(position, mv).index()];
-        apply_gravity(&mut by_victim[victim_index(position, mv)], bonus, LIMIT);
+        apply_gravity(&mut by_victim[victim_index(position, mv)], bonus);
     }
+}
+
+#[inline(always)]
+fn pawn_slot(position: &Position) -> usize {
+    position.pawn_key() as usize % PAWN_SLOTS
 }
 
 /// A promotion without a capture takes the place of the king, which is never a victim.
@@ -145,8 +178,11 @@ impl Search<'_> {
         } else {
             self.stack[node.ply].killer = Some(best);
             self.reward_quiet(node, best, bonus(depth));
+            // The later a move was tried, the less was expected of it.
+            let mut penalty = penalty(depth);
             for &mv in &tried.quiet {
-                self.reward_quiet(node, mv, penalty(depth));
+                self.reward_quiet(node, mv, penalty);
+                penalty = penalty * tunables::history_penalty_fade() / 64;
             }
         }
         for &mv in &tried.noisy {
@@ -160,6 +196,12 @@ impl Search<'_> {
             self.stack[node.ply].threats = node.position.threats();
             self.reward_quiet(node, best, bonus(node.depth) / 2);
         }
+    }
+
+    /// The quiet move just played was reduced, and held up when it was searched again.
+    pub fn learn_from_research(&mut self, ply: usize, depth: i32) {
+        let (earlier, played) = (self.stack.earlier_moves(ply), self.stack[ply].piece_to);
+        self.histories.reward_continuation(earlier, played, bonus(depth) / 2);
     }
 
     /// No reply was good enough, so the opponent's last move was a good one.
@@ -197,6 +239,14 @@ impl Search<'_> {
             mv,
             bonus,
         );
-        self.histories.reward_continuation(earlier, PieceTo::new(position, mv), bonus);
+        let piece_to = PieceTo::new(position, mv);
+        self.histories.reward_continuation(earlier, piece_to, bonus);
+        self.histories.reward_continuation(
+            [self.stack.distant_move(node.ply)],
+            piece_to,
+            bonus / 2,
+        );
+        let by_pawns = self.histories.pawn[pawn_slot(position)].as_flattened_mut();
+        apply_gravity(&mut by_pawns[piece_to.index()], bonus);
     }
 }

@@ -22,7 +22,7 @@ impl PickerBuffer {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 enum Stage {
     HashMove,
     GenerateNoisy,
@@ -86,6 +86,14 @@ impl<'a> MovePicker<'a> {
     /// Whether the last move handed out is already known not to lose material.
     pub fn is_giving_good_noisy(&self) -> bool {
         self.stage == Stage::GoodNoisy
+    }
+
+    pub fn is_giving_bad_noisy(&self) -> bool {
+        self.stage == Stage::BadNoisy
+    }
+
+    pub fn has_quiet_moves_to_generate(&self) -> bool {
+        self.wants_quiet && self.stage < Stage::Quiet
     }
 
     /// Each stage falls through to the next when it has nothing to give.

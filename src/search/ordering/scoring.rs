@@ -65,6 +65,7 @@ struct QuietScorer<'a> {
     moves: &'a mut ScoredMoves,
     threats: Bitboard,
     earlier: [PieceTo; 2],
+    distant: PieceTo,
     /// By role: where it could probably be taken at a profit.
     danger: [Bitboard; 6],
     /// By role: where it would give check.
@@ -90,6 +91,7 @@ impl<'a> QuietScorer<'a> {
             moves,
             threats,
             earlier: search.stack.earlier_moves(ply),
+            distant: search.stack.distant_move(ply),
             danger: [none, by_pawns, by_pawns, threats, threats, none],
             checks: [
                 attacks::pawn(them, king),
@@ -105,11 +107,16 @@ impl<'a> QuietScorer<'a> {
     #[inline(always)]
     fn score(&mut self, piece: Piece, from: Square, targets: Bitboard, kind: MoveKind) {
         let history = self.histories.quiet(piece, from, self.threats, self.earlier);
+        let [by_pawns, by_distant] =
+            self.histories.for_ordering(self.position, piece, self.distant);
         let role = piece.role().index();
         let (danger, safe_checks) = (self.danger[role], self.checks[role] & !self.threats);
         let escape = DANGER_SCORE * i32::from(danger.contains(from));
         for to in targets {
-            let score = history.to(to) + escape - DANGER_SCORE * i32::from(danger.contains(to))
+            let for_ordering =
+                i32::from(by_pawns[to.index()]) + i32::from(by_distant[to.index()]) / 2;
+            let score = history.to(to) + for_ordering + escape
+                - DANGER_SCORE * i32::from(danger.contains(to))
                 + SAFE_CHECK_SCORE * i32::from(safe_checks.contains(to));
             self.moves.add(Move::new(from, to, kind), score);
         }

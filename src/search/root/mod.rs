@@ -2,6 +2,7 @@
 
 pub mod moves;
 pub mod time;
+pub mod vote;
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -36,7 +37,12 @@ impl Trend {
 }
 
 impl Search<'_> {
-    pub fn deepen(&mut self, mut reporter: Reporter) -> Option<SearchResult> {
+    /// `last_value` is what the search of the move before came to.
+    pub fn deepen(
+        &mut self,
+        last_value: Option<i32>,
+        mut reporter: Reporter,
+    ) -> Option<SearchResult> {
         let line_count = self.task.lines.max(1).min(self.root_moves.moves.len());
         if line_count == 0 {
             return None;
@@ -45,7 +51,7 @@ impl Search<'_> {
             (Trend::default(), Prover::default(), Vec::new());
         for depth in 1..=self.last_depth() {
             self.root_depth = depth;
-            self.search_lines(line_count);
+            self.search_lines(line_count, &trend);
             if self.is_aborted {
                 self.prefer_proved_mate(&prover);
                 self.keep_partial_result(&mut finished);
@@ -56,13 +62,13 @@ impl Search<'_> {
             self.prefer_proved_mate(&prover);
             self.root_moves.moves[..line_count].clone_into(&mut finished);
             self.report(&finished, reporter.as_deref_mut());
-            trend.record(SearchResult { best_move: finished[0].mv, value: finished[0].value });
-            if self.is_finished(&trend) {
+            trend.record(finished[0].result());
+            if self.is_finished(&trend, last_value) {
                 break;
             }
         }
         self.total_nodes();
-        finished.first().map(|best| SearchResult { best_move: best.mv, value: best.value })
+        finished.first().map(RootMove::result)
     }
 
     fn last_depth(&self) -> i32 {
@@ -72,11 +78,11 @@ impl Search<'_> {
         self.task.limits.depth.or(for_mate).unwrap_or(u32::MAX).clamp(1, MAX_DEPTH as u32) as i32
     }
 
-    fn search_lines(&mut self, line_count: usize) {
+    fn search_lines(&mut self, line_count: usize, trend: &Trend) {
         for line in 0..line_count {
             self.root_moves.current = line;
             self.selective_depth = 0;
-            self.search_with_aspiration();
+            self.search_with_aspiration(trend);
             if self.is_aborted {
                 return;
             }
@@ -84,16 +90,21 @@ impl Search<'_> {
         }
     }
 
-    /// Tries a narrow window round the last value first, and widens the side that fails.
-    fn search_with_aspiration(&mut self) {
-        let expected = self.root_moves.best().value;
-        let mut width = tunables::aspiration_window() + expected * expected / 16_384;
+    /// Tries a narrow window round the expected value first, and widens the side that fails.
+    fn search_with_aspiration(&mut self, trend: &Trend) {
+        let last = self.root_moves.best().value;
+        // Values swing between odd and even depths, so their average is the better guess.
+        let has_average = self.root_moves.current == 0 && (last - trend.average_value).abs() < 100;
+        let expected = if has_average { (last + trend.average_value) / 2 } else { last };
+        let mut width = tunables::aspiration_window() - (trend.stability.min(6) as i32 - 2)
+            + expected * expected / 16_384;
         let (mut alpha, mut beta) = (-INFINITE, INFINITE);
         if self.root_depth >= 4 && !value::is_decisive(expected) {
             (alpha, beta) = ((expected - width).max(-INFINITE), (expected + width).min(INFINITE));
         }
         let mut depth = self.root_depth;
         loop {
+            self.root_window = beta - alpha;
             let value =
                 self.search::<Root>(Node::new(self.task.game.position(), 0, depth, alpha, beta));
             if self.is_aborted || (alpha < value && value < beta) {
@@ -125,7 +136,7 @@ impl Search<'_> {
         }
     }
 
-    fn is_finished(&mut self, trend: &Trend) -> bool {
+    fn is_finished(&mut self, trend: &Trend, last_value: Option<i32>) -> bool {
         let (limits, best) = (self.task.limits, &self.root_moves.moves[0]);
         let mate_in = value::moves_to_mate(best.value).map(i32::unsigned_abs);
         let has_found_mate =
@@ -141,6 +152,7 @@ impl Search<'_> {
                 node_share: best.nodes as f64 / self.nodes.max(1) as f64,
                 stability: trend.stability,
                 value_drop: trend.average_value - best.value,
+                drop_since_last_move: last_value.map_or(0, |last| last - best.value),
             };
             self.has_thought_enough = is_forced
                 || is_mate_settled

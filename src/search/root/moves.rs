@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use crate::chess::{Game, Move};
-use crate::search::Bound;
 use crate::search::tablebase::{TablebaseProbe, TablebaseRank};
 use crate::search::value::{self, INFINITE};
+use crate::search::{Bound, SearchResult};
 
 #[derive(Clone)]
 pub struct RootMove {
@@ -33,6 +33,10 @@ impl RootMove {
             nodes: 0,
             tablebase: TablebaseRank::default(),
         }
+    }
+
+    pub fn result(&self) -> SearchResult {
+        SearchResult { best_move: self.mv, value: self.value, depth: self.depth }
     }
 
     /// The tables know better than the search, unless that has found a mate.

@@ -8,6 +8,8 @@ use crate::search::{Clock, Limits, tunables};
 const LAG_HORIZON: u32 = 80;
 /// A control further off than this is treated as this far off.
 const FURTHEST_CONTROL: u32 = 30;
+/// With an increment, a move's share of the clock grows until this move.
+const LAST_GROWING_MOVE: u32 = 40;
 
 #[derive(Clone, Copy, Debug)]
 pub struct TimeBudget {
@@ -25,12 +27,14 @@ pub struct Confidence {
     pub stability: usize,
     /// How far its value has fallen lately.
     pub value_drop: i32,
+    /// How far it is below the value of the move before.
+    pub drop_since_last_move: i32,
 }
 
 impl TimeBudget {
     /// `overhead` is what each move loses between the engine and the clock.
-    pub fn new(limits: &Limits, overhead: Duration) -> Self {
-        let from_clock = limits.clock.map(|clock| allot(clock, overhead));
+    pub fn new(limits: &Limits, overhead: Duration, move_number: u32) -> Self {
+        let from_clock = limits.clock.map(|clock| allot(clock, overhead, move_number));
         // A short move time is mostly kept, since nobody loses by overstepping it.
         let fixed = limits.move_time.map(|time| time - overhead.min(time / 10));
         let hard = [from_clock.map(|(_, hard)| hard), fixed].into_iter().flatten().min();
@@ -54,12 +58,13 @@ impl Confidence {
         let by_nodes = (f64::from(base) - f64::from(slope) * self.node_share) / 100.0;
         let by_stability = [1.6, 1.25, 1.1, 1.0, 0.95, 0.9, 0.85][self.stability.min(6)];
         let by_value = (1.0 + f64::from(self.value_drop) / 160.0).clamp(0.85, 1.5);
-        by_nodes * by_stability * by_value
+        let by_last_move = (1.0 + f64::from(self.drop_since_last_move) / 300.0).clamp(0.9, 1.3);
+        by_nodes * by_stability * by_value * by_last_move
     }
 }
 
 /// The soft and the hard limit for one move.
-fn allot(clock: Clock, overhead: Duration) -> (Duration, Duration) {
+fn allot(clock: Clock, overhead: Duration, move_number: u32) -> (Duration, Duration) {
     // Years of clock are as good as more, and keep the arithmetic from overflowing.
     let at_most_years = |time: Duration| time.min(Duration::from_secs(1 << 28));
     let usable = at_most_years(clock.remaining).saturating_sub(overhead);
@@ -69,15 +74,19 @@ fn allot(clock: Clock, overhead: Duration) -> (Duration, Duration) {
     let horizon = moves_to_go.map_or(LAG_HORIZON, |moves| moves.min(LAG_HORIZON) - 1);
     let lag_reserve = overhead.saturating_sub(clock.increment) * horizon;
     let pool = usable.saturating_sub(lag_reserve).max(usable / 8);
-    let (share, most) = match moves_to_go {
-        Some(moves) => {
-            (0.9 / f64::from(moves.min(FURTHEST_CONTROL)), if moves <= 2 { 0.7 } else { 0.5 })
+    // The soft limit's share of the clock, and the hard limit's in soft limits and of the clock.
+    let (share, stretch, most) = match moves_to_go {
+        Some(moves @ ..=2) => (0.9 / f64::from(moves), 4, 0.7),
+        Some(moves) => (0.9 / f64::from(moves.min(FURTHEST_CONTROL)), 5, 0.5),
+        None if gain.is_zero() => (0.028, 6, 0.2),
+        None => {
+            let (first, last) = (tunables::time_first_share(), tunables::time_last_share());
+            let part = f64::from(move_number.min(LAST_GROWING_MOVE)) / f64::from(LAST_GROWING_MOVE);
+            ((f64::from(first) + f64::from(last - first) * part) / 1000.0, 20, 0.7)
         }
-        None if gain.is_zero() => (0.028, 0.2),
-        None => (f64::from(tunables::time_share()) / 1000.0, 0.5),
     };
     let soft = pool.mul_f64(share) + gain.mul_f64(0.85);
-    let hard = (soft * 4).min(usable.mul_f64(most));
+    let hard = (soft * stretch).min(usable.mul_f64(most));
     (soft.min(hard), hard)
 }
 
@@ -95,7 +104,7 @@ mod tests {
         spend: impl Fn(Duration, Duration) -> Duration,
     ) -> Option<Duration> {
         for _ in 0..moves {
-            let (soft, hard) = allot(clock, OVERHEAD);
+            let (soft, hard) = allot(clock, OVERHEAD, 1);
             clock.remaining =
                 clock.remaining.checked_sub(spend(soft, hard) + LAG)? + clock.increment;
             clock.moves_to_go = clock.moves_to_go.map(|moves| moves - 1);
@@ -127,13 +136,13 @@ mod tests {
 
     #[test]
     fn the_last_move_before_a_control_leaves_time_to_spare() {
-        assert!(allot(clock(30, Some(1)), OVERHEAD).1 <= Duration::from_millis(10));
+        assert!(allot(clock(30, Some(1)), OVERHEAD, 1).1 <= Duration::from_millis(10));
     }
 
     #[test]
     fn an_increment_is_not_spent_before_it_is_earned_and_huge_clocks_do_not_overflow() {
         assert_eq!(
-            allot(Clock { increment: Duration::from_secs(2), ..clock(1, None) }, OVERHEAD).1,
+            allot(Clock { increment: Duration::from_secs(2), ..clock(1, None) }, OVERHEAD, 1).1,
             Duration::ZERO
         );
         let endless = Clock {
@@ -141,6 +150,6 @@ mod tests {
             increment: Duration::MAX,
             moves_to_go: Some(u32::MAX),
         };
-        assert!(allot(endless, OVERHEAD).0 > Duration::from_secs(3600));
+        assert!(allot(endless, OVERHEAD, 1).0 > Duration::from_secs(3600));
     }
 }

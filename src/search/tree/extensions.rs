@@ -5,15 +5,18 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::node::{Node, NodeType, NonPv, Step};
 use crate::chess::Move;
 use crate::search::searcher::Search;
-use crate::search::{tunables, value};
+use crate::search::{Bound, tunables, value};
 
 impl Search<'_> {
     /// Singular extension: extends the hash move if no other comes close. Multi-cut: if another
     /// beats beta too, the node is cut.
     #[inline(always)]
     pub fn singular_extension<K: NodeType>(&mut self, node: &Node, mv: Move) -> Step<i32> {
-        if node.depth < 6 || Some(mv) != node.hash_move || node.ply as i32 >= 2 * self.root_depth {
+        if Some(mv) != node.hash_move || node.ply as i32 >= 2 * self.root_depth {
             return Continue(0);
+        }
+        if node.depth < 6 {
+            return Continue(is_lone_hope(node).into());
         }
         let Some(entry) = node.entry.filter(|entry| {
             entry.depth >= node.depth - 3
@@ -23,16 +26,18 @@ impl Search<'_> {
             return Continue(0);
         };
 
-        let bar = entry.value
-            - node.depth * tunables::singular_margin() * (1 + i32::from(node.was_pv && !K::IS_PV))
-                / 16;
+        // An exact value needs less of a margin than a bound does.
+        let halves = 2 + 2 * i32::from(node.was_pv && !K::IS_PV)
+            - i32::from(entry.bound == Some(Bound::Exact));
+        let bar = entry.value - node.depth * tunables::singular_margin() * halves / 32;
         let others =
             Node::zero_window(node.position, node.ply, (node.depth - 1) / 2, bar, node.is_cut_node);
         let value =
             self.search::<NonPv>(Node { excluded: Some(mv), was_pv: node.was_pv, ..others });
         if value < bar {
-            let is_double = !K::IS_PV && value < bar - tunables::double_extension_margin();
-            let is_triple = is_double
+            let in_pv = if K::IS_PV { tunables::pv_extension_margin() } else { 0 };
+            let is_double = value < bar - tunables::double_extension_margin() - in_pv;
+            let is_triple = !K::IS_PV
                 && !node.position.is_noisy(mv)
                 && value < bar - tunables::triple_extension_margin();
             Continue(1 + i32::from(is_double) + i32::from(is_triple))
@@ -44,4 +49,14 @@ impl Search<'_> {
             Continue(0)
         }
     }
+}
+
+/// Too shallow for a singular search: a move that failed high where the evaluation would not is
+/// probably the only one that does.
+#[inline(always)]
+fn is_lone_hope(node: &Node) -> bool {
+    node.is_cut_node
+        && !node.position.is_check()
+        && node.evaluation <= node.alpha - tunables::shallow_extension_margin()
+        && node.entry.is_some_and(|entry| entry.bound == Some(Bound::Lower))
 }

@@ -3,8 +3,9 @@
 mod draws;
 mod extensions;
 mod move_loop;
+mod move_pruning;
 pub mod node;
-mod pruning;
+mod node_pruning;
 mod quiescence;
 mod reductions;
 pub mod stack;
@@ -73,7 +74,7 @@ impl Search<'_> {
         if node.beta <= worst {
             return Break(worst);
         }
-        Continue(())
+        self.upcoming_repetition(node)
     }
 
     /// Comes before the hash probe, whose cache line is on its way meanwhile. The network is
@@ -81,9 +82,11 @@ impl Search<'_> {
     #[inline(always)]
     pub fn evaluate(&mut self, node: &mut Node) {
         if node.excluded.is_some() {
-            node.evaluation = self.stack[node.ply].evaluation;
+            let frame = &self.stack[node.ply];
+            (node.evaluation, node.uncertainty) = (frame.evaluation, frame.uncertainty);
         } else if !node.position.is_check() {
-            node.evaluation = self.evaluation(node.position, node.ply);
+            let (evaluation, correction) = self.evaluation(node.position, node.ply);
+            (node.evaluation, node.uncertainty) = (evaluation, correction.abs());
         }
     }
 
@@ -104,7 +107,11 @@ impl Search<'_> {
         let Some(entry) = node.entry.filter(|entry| !K::IS_PV && is_deep_enough(entry)) else {
             return Continue(());
         };
-        if node.position.halfmove_clock() >= 90 {
+        // A shallow entry is believed only where it agrees with what the node is expected to do.
+        let is_surprise = node.is_cut_node != (entry.value >= node.beta);
+        if node.position.halfmove_clock() >= 90
+            || is_surprise && node.depth < 6 && !entry.proves_mate()
+        {
             return Continue(());
         }
         if entry.proves_at_least(node.beta) {
@@ -121,14 +128,16 @@ impl Search<'_> {
         if node.excluded.is_none() && !node.position.is_check() {
             self.learn_from_evaluation(node);
         }
-        self.stack[node.ply].evaluation = node.evaluation;
+        let frame = &mut self.stack[node.ply];
+        (frame.evaluation, frame.uncertainty) = (node.evaluation, node.uncertainty);
         self.stack[node.ply + 1].killer = None;
         self.stack[node.ply + 2].cutoffs = 0;
 
         let earlier = [2, 4].map(|distance| self.stack.before(node.ply, distance).evaluation);
         let earlier = earlier.into_iter().find(|&evaluation| evaluation != value::NONE);
-        node.is_improving =
-            !node.position.is_check() && earlier.is_none_or(|earlier| node.evaluation > earlier);
+        if !node.position.is_check() {
+            node.improvement = earlier.map_or(1, |earlier| node.evaluation - earlier);
+        }
     }
 
     /// Hands the result to the hash table and the histories.

@@ -15,7 +15,7 @@ impl Search<'_> {
         self.stack[node.ply].threats = node.position.threats();
         let mut buffer = PickerBuffer::new();
         let mut picker = MovePicker::all(&mut buffer, node.hash_move, self.stack[node.ply].killer);
-        let (mut best, mut tried) = (Best { value: -INFINITE, mv: None }, Tried::default());
+        let (mut best, mut tried) = (Best::new(-INFINITE), Tried::default());
         let mut number = 0;
 
         while let Some(mv) = picker.next(self, node.position, node.ply) {
@@ -24,17 +24,12 @@ impl Search<'_> {
             }
             number += 1;
             let candidate = self.candidate(node, mv, number);
-            // Until one move has escaped mate, skipping another could invent a loss.
-            if !K::IS_ROOT
-                && !value::is_loss(best.value)
-                && self.should_prune(node, candidate, &mut picker)
-            {
+            if !K::IS_ROOT && self.should_prune(node, candidate, &mut best, &mut picker) {
                 continue;
             }
             let extension = if K::IS_ROOT { 0 } else { self.singular_extension::<K>(node, mv)? };
             let nodes_before = self.nodes;
-            let value =
-                self.search_move::<K>(node, candidate, node.depth - 1 + extension, best.value);
+            let value = self.search_move::<K>(node, candidate, node.depth - 1 + extension, &best);
             if self.is_aborted {
                 return Break(DRAW);
             }
@@ -44,6 +39,9 @@ impl Search<'_> {
             if self.consider::<K>(node, &mut best, mv, value) {
                 self.stack[node.ply].cutoffs += 1;
                 self.learn_from_cutoff(node, mv, &tried);
+                if !K::IS_ROOT {
+                    best.value = value::softened_by_depth(best.value, node.beta, node.depth);
+                }
                 break;
             }
             let _ = if candidate.is_quiet {
@@ -51,7 +49,7 @@ impl Search<'_> {
             } else {
                 tried.noisy.try_push(mv)
             };
-            if !K::IS_ROOT && !value::is_loss(best.value) && node.is_done_with_quiet_moves(number) {
+            if !K::IS_ROOT && node.is_done_with_quiet_moves(&best, number, &picker) {
                 picker.skip_quiet_moves();
             }
         }
@@ -84,7 +82,7 @@ impl Search<'_> {
         node: &Node,
         candidate: Candidate,
         mut depth: i32,
-        best_value: i32,
+        best: &Best,
     ) -> i32 {
         let mut next = *node.position;
         self.play(&mut next, node.ply, candidate.mv);
@@ -95,7 +93,7 @@ impl Search<'_> {
         let mut value = INFINITE;
 
         if node.depth >= 2 && candidate.number > 1 + i32::from(K::IS_ROOT) {
-            let reduction = self.late_move_reduction::<K>(node, candidate, next.is_check());
+            let reduction = self.late_move_reduction::<K>(node, candidate, best, next.is_check());
             let reduced = (depth - reduction).min(depth + i32::from(K::IS_PV)).max(1);
             self.stack[node.ply].reduction = depth - reduced;
             value = -self.search::<NonPv>(scout(reduced, true));
@@ -103,10 +101,13 @@ impl Search<'_> {
             if value > node.alpha && reduced < depth {
                 // The margin by which the move surprised decides how hard to look again.
                 depth +=
-                    i32::from(value > best_value + tunables::deeper_research_margin() + 2 * depth);
-                depth -= i32::from(value < best_value + depth && !K::IS_ROOT);
+                    i32::from(value > best.value + tunables::deeper_research_margin() + 2 * depth);
+                depth -= i32::from(value < best.value + depth && !K::IS_ROOT);
                 if reduced < depth {
                     value = -self.search::<NonPv>(scout(depth, !node.is_cut_node));
+                    if value >= node.beta && candidate.is_quiet {
+                        self.learn_from_research(node.ply, depth);
+                    }
                 }
             }
         } else if !K::IS_PV || !is_first {
@@ -139,6 +140,7 @@ impl Search<'_> {
             return false;
         }
         best.mv = Some(mv);
+        best.raises += 1;
         if K::IS_PV {
             self.lines.extend(node.ply, mv);
         }

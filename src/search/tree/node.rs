@@ -51,8 +51,10 @@ pub struct Node<'a> {
     pub was_pv: bool,
     /// `value::NONE` in check.
     pub evaluation: i32,
-    /// Whether the evaluation is higher than at this side's last turn.
-    pub is_improving: bool,
+    /// How far correction history has moved the evaluation: a measure of doubt.
+    pub uncertainty: i32,
+    /// How much higher the evaluation is than at this side's last turn.
+    pub improvement: i32,
 }
 
 impl<'a> Node<'a> {
@@ -70,7 +72,8 @@ impl<'a> Node<'a> {
             hash_move: None,
             was_pv: false,
             evaluation: value::NONE,
-            is_improving: false,
+            uncertainty: 0,
+            improvement: 0,
         }
     }
 
@@ -84,6 +87,17 @@ impl<'a> Node<'a> {
         is_cut_node: bool,
     ) -> Self {
         Self { is_cut_node, ..Self::new(position, ply, depth, beta - 1, beta) }
+    }
+
+    #[inline(always)]
+    pub fn is_improving(&self) -> bool {
+        self.improvement > 0
+    }
+
+    /// What pruning margins grow by, since a large correction means that the evaluation is unsure.
+    #[inline(always)]
+    pub fn margin_of_doubt(&self) -> i32 {
+        self.uncertainty / 2 - 15
     }
 
     /// The evaluation, or the hash table's value where that is known to be nearer the truth.
@@ -130,4 +144,12 @@ pub struct Best {
     pub value: i32,
     /// Set only by a move that raised alpha.
     pub mv: Option<Move>,
+    /// How many moves have raised alpha.
+    pub raises: i32,
+}
+
+impl Best {
+    pub fn new(value: i32) -> Self {
+        Self { value, mv: None, raises: 0 }
+    }
 }

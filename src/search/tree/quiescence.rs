@@ -75,14 +75,12 @@ impl Search<'_> {
             self.stack[node.ply].threats = node.position.threats();
             MovePicker::all(&mut buffer, node.hash_move, None)
         } else {
-            MovePicker::gains(
-                &mut buffer,
-                node.position,
-                node.hash_move,
-                -tunables::quiescence_exchange_margin(),
-            )
+            // The further behind, the more a capture must win.
+            let gain = (node.alpha - node.evaluation).min(2000) / 8
+                - tunables::quiescence_exchange_margin();
+            MovePicker::gains(&mut buffer, node.position, node.hash_move, gain)
         };
-        let (mut best, mut searched) = (Best { value: standing, mv: None }, 0);
+        let (mut best, mut searched) = (Best::new(standing), 0);
         while let Some(mv) = picker.next(self, node.position, node.ply) {
             if !value::is_loss(best.value) && self.should_prune_capture(node, mv, searched) {
                 continue;

@@ -1,6 +1,6 @@
 //! Searching less deep the moves and nodes that are unlikely to matter.
 
-use super::node::{Candidate, Node, NodeType};
+use super::node::{Best, Candidate, Node, NodeType};
 use crate::search::searcher::Search;
 use crate::search::{tunables, value};
 
@@ -55,23 +55,51 @@ impl Search<'_> {
         &self,
         node: &Node,
         candidate: Candidate,
+        best: &Best,
         gives_check: bool,
     ) -> i32 {
         let has_noisy_hash_move = node.hash_move.is_some_and(|mv| node.position.is_noisy(mv));
-        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let reduction = base_reduction(node.depth, candidate.number)
             + when(node.is_cut_node, tunables::reduction_cut_node())
-            + when(!node.is_improving, tunables::reduction_not_improving())
+            + when(!node.is_improving(), tunables::reduction_not_improving())
             + when(
                 has_noisy_hash_move && candidate.is_quiet,
                 tunables::reduction_noisy_hash_move(),
             )
             + when(self.stack[node.ply + 1].cutoffs > 2, tunables::reduction_refuted_siblings())
             - when(!candidate.is_quiet, tunables::reduction_noisy())
-            - when(node.was_pv, tunables::reduction_former_pv())
-            - when(K::IS_PV, tunables::reduction_former_pv() / 2)
             - when(gives_check, tunables::reduction_check())
-            - candidate.history * tunables::reduction_history() / 1024;
+            - candidate.history * tunables::reduction_history() / 1024
+            - (node.uncertainty * tunables::reduction_uncertainty() / 16 - 150)
+            + reduction_by_entry(node)
+            + if K::IS_PV { self.reduction_in_pv(node, best) } else { 0 }
+            + self.reduction_offset;
         reduction / 1024
     }
+
+    /// Less while the window is wide, and more for each move that has already raised alpha.
+    #[inline(always)]
+    fn reduction_in_pv(&self, node: &Node, best: &Best) -> i32 {
+        let width = 1024 * (node.beta - node.alpha).min(self.root_window) / self.root_window;
+        (best.raises - 1).max(0) * tunables::reduction_alpha_raise()
+            - tunables::reduction_pv() * (1024 + width) / 1024
+    }
+}
+
+/// Less in a position that a deep search found good, and more in one that a search found bad.
+#[inline(always)]
+fn reduction_by_entry(node: &Node) -> i32 {
+    let Some(entry) = node.entry else {
+        return -when(node.was_pv, tunables::reduction_former_pv());
+    };
+    let promise = tunables::reduction_former_pv()
+        + when(entry.value > node.alpha, tunables::reduction_good_entry())
+        + when(entry.depth >= node.depth, tunables::reduction_deep_entry());
+    when(entry.proves_at_most(node.alpha), tunables::reduction_bad_entry())
+        - when(node.was_pv, promise)
+}
+
+#[inline(always)]
+fn when(condition: bool, amount: i32) -> i32 {
+    i32::from(condition) * amount
 }

@@ -12,6 +12,7 @@ use crate::search::value::{self, MAX_PLY};
 pub struct Frame {
     /// The corrected static evaluation, or `value::NONE` in check.
     pub evaluation: i32,
+    pub uncertainty: i32,
     /// The move being searched from here; `None` for a null move.
     pub played: Option<Move>,
     pub piece_to: PieceTo,
@@ -29,6 +30,7 @@ pub struct Frame {
 impl Frame {
     const BLANK: Self = Self {
         evaluation: value::NONE,
+        uncertainty: 0,
         played: None,
         piece_to: PieceTo::NONE,
         played_quiet: false,
@@ -55,6 +57,11 @@ impl Stack {
     /// The moves one and two plies ago, which continuation history follows.
     pub fn earlier_moves(&self, ply: usize) -> [PieceTo; 2] {
         [self.before(ply, 1).piece_to, self.before(ply, 2).piece_to]
+    }
+
+    /// The same side's move before its last, which continuation history follows for ordering alone.
+    pub fn distant_move(&self, ply: usize) -> PieceTo {
+        self.before(ply, 4).piece_to
     }
 }
 
