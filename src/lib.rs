@@ -15,28 +15,22 @@
 #![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "tools")]
+mod analysis;
+#[cfg(feature = "tools")]
 mod arena;
 mod chess;
 mod cli;
-mod compression;
 mod engine;
-#[cfg(feature = "tools")]
-mod files;
 mod formats;
-#[cfg(feature = "tools")]
-mod interrupt;
-mod lines;
 mod nnue;
 #[cfg(feature = "tools")]
-mod parallel;
-#[cfg(feature = "tools")]
-mod progress;
+mod player;
 #[cfg(feature = "tools")]
 mod render;
 #[cfg(feature = "tools")]
 mod review;
 mod search;
-mod text;
+mod support;
 #[cfg(feature = "tools")]
 mod train;
 #[cfg(feature = "tools")]
@@ -47,7 +41,8 @@ pub use chess::{Color, FenError, Game, Move, MoveError, Outcome, Position, Squar
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::{Engine, EngineError};
-pub use search::{Limits, Report, Score, StopHandle};
+pub use search::{Limits, Report, Score};
+pub use support::StopHandle;
 
 /// A path in the folder of public data that the ignored tests read.
 #[cfg(test)]

@@ -5,11 +5,11 @@ use std::io;
 use std::path::Path;
 
 use crate::chess::{Game, Move, Position};
-use crate::compression;
 use crate::engine::openings;
-use crate::files::FileError;
 use crate::formats::EpdFileError;
 use crate::formats::pgn::{Dialect, Entry, Reader};
+use crate::support::compression;
+use crate::support::files::FileError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BookError {

@@ -3,11 +3,13 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::time_control::{Clocks, TimeControl};
-use super::{Adjudicator, Rules, Verdict};
+use super::{Adjudicator, Rules};
+use crate::chess::Verdict;
 use crate::chess::{Color, Game, Outcome};
-use crate::search::{Limits, Report, Score, StopHandle};
-use crate::uci::{Client, Fault, Request};
+use crate::player::{Client, Fault, Request};
+use crate::player::{Clocks, TimeControl};
+use crate::search::{Limits, Report, Score};
+use crate::support::StopHandle;
 
 /// In centipawns, and cautious, since engines differ in their scales.
 const ADJUDICATION: Rules =

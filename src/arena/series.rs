@@ -8,12 +8,13 @@ use super::book::Opening;
 use super::referee::{self, Conditions, Ending, Entrant, PlayedGame, Seat};
 use super::{Sprt, Tally};
 use crate::chess::{Color, Game, Position};
-use crate::engine::Solo;
+use crate::engine::InlineEngine;
 use crate::engine::openings::{self, Balance};
 use crate::formats::pgn::PgnGame;
 use crate::nnue::Network;
-use crate::uci::{EngineFault, Fault};
-use crate::{interrupt, parallel};
+use crate::player::{EngineFault, Fault};
+use crate::support::random::random_stream;
+use crate::support::{interrupt, parallel};
 
 pub enum Openings {
     /// Played in a shuffled order, and again when all have been.
@@ -51,7 +52,7 @@ pub struct Finished {
 
 struct Board<'a> {
     seats: [Seat<'a>; 2],
-    judge: Option<Solo>,
+    judge: Option<InlineEngine>,
 }
 
 impl Match {
@@ -62,11 +63,11 @@ impl Match {
         mut on_pair: impl FnMut(&Standings, [Finished; 2]) -> ControlFlow<()>,
     ) -> Result<Standings, EngineFault> {
         if let Openings::Listed(games) = &mut self.openings {
-            games.shuffle(&mut openings::random_stream(self.seed, 0));
+            games.shuffle(&mut random_stream(self.seed, 0));
         }
         let new_board = |_| Board {
             seats: self.entrants.each_ref().map(Seat::new),
-            judge: Solo::new(Network::embedded()).ok(),
+            judge: InlineEngine::new(Network::embedded()).ok(),
         };
         let mut boards: Vec<Board> =
             (0..self.pairs.clamp(1, self.boards as u64)).map(new_board).collect();
@@ -84,7 +85,7 @@ impl Match {
             let is_decided =
                 self.sprt.is_some_and(|sprt| sprt.decision(&standings.tally).is_some());
             if is_decided || interrupt::is_requested() { Break(()) } else { Continue(()) }
-        });
+        })?;
         Ok(standings)
     }
 
@@ -115,7 +116,7 @@ impl Match {
         let opening = match (&self.openings, &mut board.judge) {
             (Openings::Listed(games), _) => games[(number % games.len() as u64) as usize].game(),
             (Openings::Generated { is_chess960 }, Some(judge)) => {
-                let mut random = openings::random_stream(self.seed, number);
+                let mut random = random_stream(self.seed, number);
                 let start = if *is_chess960 {
                     openings::random_chess960(&mut random)
                 } else {

@@ -125,7 +125,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::engine::openings::random_stream;
+    use crate::support::random::random_stream;
 
     #[test]
     fn elo_and_margin_match_a_worked_example() {

@@ -1,7 +1,7 @@
 //! Moves as two squares, the way UCI spells them, and the errors of reading any move.
 
 use super::{Castling, Move, Position, Role, Square};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// How castling is written in coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::setup::{Setup, castling_rook};
 use super::{Bitboard, Color, Piece, Position, Repair, Square};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// Why a FEN does not describe a position. It prints as a sentence for the user.
 ///

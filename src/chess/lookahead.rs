@@ -34,7 +34,7 @@ impl Position {
     /// Whether an unpinned piece, other than the king or a pawn, has an empty square to go to.
     #[inline(always)]
     pub(crate) fn has_free_piece(&self) -> bool {
-        let unpinned = self.officers(self.side_to_move()) & !self.pinned();
+        let unpinned = self.non_pawn_pieces(self.side_to_move()) & !self.pinned();
         unpinned.into_iter().any(|from| (self.reach(from) & !self.occupied()).any())
     }
 

@@ -17,6 +17,7 @@ mod position;
 mod san;
 mod setup;
 mod square;
+mod verdict;
 mod zobrist;
 
 pub use bitboard::Bitboard;
@@ -31,6 +32,7 @@ pub use piece::{Color, Piece, Role};
 pub use position::Position;
 pub use setup::Repair;
 pub use square::Square;
+pub use verdict::Verdict;
 
 #[cfg(test)]
 pub mod tests;

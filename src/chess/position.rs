@@ -92,7 +92,7 @@ impl Position {
     }
 
     /// The knights, bishops, rooks and queens of a side.
-    pub(crate) fn officers(&self, color: Color) -> Bitboard {
+    pub(crate) fn non_pawn_pieces(&self, color: Color) -> Bitboard {
         self.side(color) & !(self.role(Role::Pawn) | self.role(Role::King))
     }
 

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::text::printable;
+use crate::support::text::printable;
 use crate::uci;
 
 /// The whole program. It is public only for the binary's sake, and is not part of the API.

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use super::{Engine, EngineError};
 use crate::chess::Game;
 use crate::nnue::Simd;
-use crate::search::{Limits, StopHandle};
+use crate::search::Limits;
+use crate::support::StopHandle;
 
 pub const DEFAULT_DEPTH: u32 = 13;
 

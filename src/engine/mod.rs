@@ -1,11 +1,11 @@
 //! The engine as a whole: options, threads, and the choice of a move.
 
 pub mod bench;
+mod inline;
 mod levels;
 pub mod openings;
 pub mod options;
 pub mod perft;
-mod solo;
 mod workers;
 
 use std::ffi::OsStr;
@@ -17,15 +17,16 @@ use std::time::Instant;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
+pub use self::inline::InlineEngine;
 use self::levels::Level;
-use self::openings::Random;
 use self::options::{Change, Settings};
-pub use self::solo::Solo;
 use self::workers::{Job, Workers};
 use crate::chess::{Game, Move};
-use crate::formats::{self, Book, Tables};
+use crate::formats::{self, Book, SyzygyFiles};
 use crate::nnue::{Network, Simd};
-use crate::search::{Limits, Report, Reservation, StopHandle, TablebaseProbe, TranspositionTable};
+use crate::search::{Limits, Report, Reservation, TablebaseProbe, TranspositionTable};
+use crate::support::StopHandle;
+use crate::support::random::Random;
 
 /// A book move is searched this far, only to give it a score and a line.
 const BOOK_MOVE_NODES: u64 = 4000;
@@ -67,7 +68,7 @@ pub struct Engine {
     has_searched: bool,
     workers: Workers,
     network: Arc<Network>,
-    tables: Option<Arc<Tables>>,
+    tables: Option<Arc<SyzygyFiles>>,
     book: Option<Book>,
     random: Random,
     /// What the user should hear of, though it stops nothing.
@@ -198,7 +199,7 @@ impl Engine {
         }
         if wanted.syzygy_path != self.settings.syzygy_path {
             self.tables = (!wanted.syzygy_path.is_empty()).then(|| {
-                let (tables, messages) = Tables::open(&wanted.syzygy_path);
+                let (tables, messages) = SyzygyFiles::open(&wanted.syzygy_path);
                 self.notices.extend(messages);
                 Arc::new(tables)
             });

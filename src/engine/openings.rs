@@ -3,25 +3,16 @@
 use std::path::Path;
 
 use encoding_rs::Encoding;
+use rand::RngExt;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Solo;
+use super::InlineEngine;
 use crate::chess::{Epd, Game, Position};
 use crate::formats::{EpdFileError, EpdReader};
+use crate::support::random::{Random, random_stream};
 
 /// Of a larger book, a sample of this many openings is kept.
 const MOST_OPENINGS: usize = 100_000;
-
-/// A named algorithm, so that a seed means the same in every release.
-pub type Random = Xoshiro256PlusPlus;
-
-/// The generator for item `index` of the series that `seed` names.
-pub fn random_stream(seed: u64, index: u64) -> Random {
-    let series: u64 = Random::seed_from_u64(seed).random();
-    Random::seed_from_u64(series.wrapping_add(index))
-}
 
 /// All of a book's openings or, so that memory does not grow with it, a fair sample of them
 /// (reservoir sampling).
@@ -70,7 +61,7 @@ impl Balance {
 pub fn random_opening(
     start: &Position,
     random: &mut Random,
-    judge: &mut Solo,
+    judge: &mut InlineEngine,
     balance: Balance,
 ) -> Game {
     // From a lopsided start no walk is even, so the demand eases with each failure.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::levels;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// The value of every option.
 #[derive(Clone, Debug, PartialEq, Eq)]

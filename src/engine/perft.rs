@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::chess::{MAX_MOVES, Move, Position};
 use crate::nnue::Simd;
-use crate::search::StopHandle;
+use crate::support::StopHandle;
 
 /// Bounds the recursion. Only a position of forced moves can be counted anywhere near this deep.
 pub const MAX_DEPTH: u8 = 240;

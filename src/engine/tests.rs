@@ -188,7 +188,8 @@ fn a_level_varies_its_openings() {
 
 /// The share of a level's moves, in games against itself, that a deeper look finds to drop a piece.
 fn giveaway_rate(start: &str) -> f64 {
-    let (mut player, mut judge) = (at_level("1800"), Solo::new(Network::embedded()).unwrap());
+    let (mut player, mut judge) =
+        (at_level("1800"), InlineEngine::new(Network::embedded()).unwrap());
     let (mut giveaways, mut moves) = (0, 0);
     for _ in 0..25 {
         let mut game = Game::parse(start, "");
@@ -276,7 +277,7 @@ fn tables_hide_no_line_and_are_probed_in_the_search() {
     {
         let results = lines(&mut engine, &Game::parse(fen, ""), &Limits::new().depth(6));
         assert_eq!(
-            results.iter().map(|report| report.permille.unwrap()[0] / 1000).collect::<Vec<_>>(),
+            results.iter().map(|report| report.wdl.unwrap()[0] / 1000).collect::<Vec<_>>(),
             expected,
             "{fen}"
         );
@@ -293,7 +294,7 @@ fn tables_give_every_public_position_its_result() {
             lines(&mut engine, &Game::from_position(epd.position), &Limits::new().depth(2))
                 .remove(0);
         let result = ["win", "draw", "loss"]
-            [report.permille.unwrap().iter().position(|&permille| permille == 1000).unwrap()];
+            [report.wdl.unwrap().iter().position(|&permille| permille == 1000).unwrap()];
         assert_eq!(result, epd.operands("result").unwrap()[0], "{line}");
     }
 }

@@ -10,9 +10,11 @@ use std::time::{Duration, Instant};
 use crate::chess::{Game, Move};
 use crate::nnue::{Network, Simd};
 use crate::search::{
-    self, Corrections, EvalNoise, Limits, Report, SearchResult, Searcher, StopHandle,
-    TablebaseProbe, Task, TranspositionTable, memory,
+    self, Corrections, EvalNoise, Limits, Report, SearchResult, Searcher, TablebaseProbe, Task,
+    TranspositionTable,
 };
+use crate::support::StopHandle;
+use crate::support::memory;
 
 /// A thread's stack, its tables, and the 64 MB of addresses that the allocator may set aside for it.
 const HELPER_ROOM_BYTES: u64 = 96 << 20;

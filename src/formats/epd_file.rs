@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 
 use super::decoding::Decoder;
 use crate::chess::{Epd, EpdError};
-use crate::compression::{self, Stream};
+use crate::support::compression::{self, Stream};
 
 /// The largest opening books in use are under 200 MB.
 const MAX_BYTES: u64 = 256 << 20;

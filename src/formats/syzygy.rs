@@ -15,13 +15,13 @@ use crate::chess::Position;
 /// A result with perfect play, for the side to move.
 pub use shakmaty_syzygy::Wdl;
 
-pub struct Tables {
+pub struct SyzygyFiles {
     library: Tablebase<Chess>,
     /// Each table that could not be read with the cause, and whether that has been reported.
     failures: Mutex<BTreeMap<String, bool>>,
 }
 
-impl Tables {
+impl SyzygyFiles {
     /// Opens what it can in folders listed as in `PATH`. The messages name each problem, and
     /// then count the tables.
     pub fn open(folders: &OsStr) -> (Self, Vec<String>) {

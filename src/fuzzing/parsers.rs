@@ -7,14 +7,15 @@ use std::path::PathBuf;
 use tempfile::NamedTempFile;
 
 use crate::chess::{Epd, Game, Position};
-use crate::engine::Solo;
+use crate::engine::InlineEngine;
 use crate::formats::pgn::{Dialect, Reader};
 use crate::formats::{Book, EpdReader};
 use crate::nnue::Network;
-use crate::progress::Silent;
+use crate::player::{parse_info, parse_option};
 use crate::search::static_evaluation;
+use crate::support::progress::Silent;
 use crate::train::{Blend, Source};
-use crate::uci::{Command, parse_info, parse_option, parse_position};
+use crate::uci::{Command, parse_position};
 
 pub fn commands(bytes: &[u8]) {
     let mut game = Game::new();
@@ -35,7 +36,7 @@ pub fn commands(bytes: &[u8]) {
 }
 
 pub fn fen(bytes: &[u8]) {
-    thread_local!(static PLAYER: RefCell<Solo> = Solo::new(Network::embedded()).unwrap().into());
+    thread_local!(static PLAYER: RefCell<InlineEngine> = InlineEngine::new(Network::embedded()).unwrap().into());
     let Some(position) = accepted(String::from_utf8_lossy(bytes).parse()) else { return };
     assert_sound(&position);
     let chosen = PLAYER.with_borrow_mut(|player| player.search(&Game::from_position(position), 30));
@@ -122,7 +123,7 @@ pub fn training_data(bytes: &[u8]) {
         let Some(source) = accepted(Source::index(&paths, Blend::DEFAULT, &Silent)) else {
             continue;
         };
-        let mut random = crate::engine::openings::random_stream(1, 1);
+        let mut random = crate::support::random::random_stream(1, 1);
         for window in source.windows(u64::MAX, &mut random) {
             let plies =
                 source.load(&window, &mut random).unwrap().into_iter().flat_map(|it| it.plies);

@@ -11,7 +11,7 @@ use super::reviewer::is_wanted;
 use crate::chess::{Epd, Move};
 use crate::formats::pgn::{Line, PgnGame, Ply, prose};
 use crate::search::Score;
-use crate::text::printable;
+use crate::support::text::printable;
 
 const COMMAND: &str = "[%review ";
 /// How each of our reasons begins.

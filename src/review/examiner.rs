@@ -3,8 +3,9 @@
 use super::chances::{self, Mark};
 use super::reasons::{self, Reason};
 use crate::chess::{Game, Move, Position};
-use crate::search::{Limits, Score, StopHandle};
-use crate::uci::{AnyEngine, EngineFault};
+use crate::player::{EngineFault, Player};
+use crate::search::{Limits, Score};
+use crate::support::StopHandle;
 
 /// A first look that finds this much loss is repeated more deeply.
 const SUSPICIOUS_LOSS: f64 = 3.5;
@@ -76,7 +77,7 @@ impl Judgement {
 }
 
 pub struct Examiner {
-    pub engine: AnyEngine,
+    pub engine: Player,
     pub limits: Limits,
     pub stop: StopHandle,
 }
@@ -107,7 +108,7 @@ impl Examiner {
             && !is_obvious(game, mv)
         {
             let mut stands_alone =
-                |limits| Ok(self.lead_of(game, mv, limits)? >= Mark::OnlyMove.threshold());
+                |limits| self.lead_of(game, mv, limits).map(|it| it >= Mark::OnlyMove.threshold());
             mark = (stands_alone(&usual)? && stands_alone(&deeper)?).then_some(Mark::OnlyMove);
         }
         Ok(Judgement { position: *game.position(), best, played, mark, reason, is_puzzle })

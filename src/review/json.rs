@@ -6,25 +6,9 @@ use super::Review;
 use super::chances::{self, Mark};
 use super::examiner::Judgement;
 use super::summary::Figures;
+use crate::analysis::lines::ScoreJson;
 use crate::chess::Color;
 use crate::search::Score;
-
-/// `{"cp": 35}` or `{"mate": -2}`, for White.
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ScoreJson {
-    Cp(i32),
-    Mate(i32),
-}
-
-impl From<Score> for ScoreJson {
-    fn from(score: Score) -> Self {
-        match score {
-            Score::Centipawns(centipawns) => Self::Cp(centipawns),
-            Score::Mate(moves) => Self::Mate(moves),
-        }
-    }
-}
 
 #[derive(Serialize)]
 pub struct GameJson {

@@ -7,13 +7,11 @@ mod annotation;
 mod chances;
 mod examiner;
 mod json;
-pub mod lines;
 mod material;
 mod outputs;
 mod page;
 mod reasons;
 mod reviewer;
-pub mod suite;
 mod summary;
 
 use annotation::{annotated, puzzles};

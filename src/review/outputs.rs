@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Page, Review, Summary, annotated, puzzles};
-use crate::files::{FileError, IncrementalFile, Replacement};
 use crate::formats::pgn::{BadGame, Entry, Revision};
+use crate::support::files::{FileError, IncrementalFile, Replacement};
 
 /// Where the annotated games go.
 pub enum GamesOutput {

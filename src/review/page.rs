@@ -8,7 +8,7 @@ use super::{Review, Summary, chances};
 use crate::chess::{Color, Move, Piece, Position, Square};
 use crate::formats::pgn::{self, BadGame, Ply};
 use crate::render::{Scene, svg};
-use crate::text::printable;
+use crate::support::text::printable;
 
 #[derive(Default)]
 pub struct Page {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::annotation;
 use super::examiner::{Examiner, Judgement};
 use crate::formats::pgn::{BadGame, Entry, PgnGame};
-use crate::parallel;
-use crate::search::{Limits, StopHandle};
-use crate::uci::{EngineChoice, EngineFault, Fault};
+use crate::player::{EngineFault, Fault, PlayerSpec};
+use crate::search::Limits;
+use crate::support::StopHandle;
+use crate::support::parallel;
 
 pub struct Review {
     /// The game's place in its file, from 1.
@@ -25,7 +26,7 @@ pub struct Reviewer {
 }
 
 /// A job before it is done, and its result after.
-enum Piece<Ply, E> {
+enum WorkItem<Ply, E> {
     Ply(Ply),
     /// Follows the game's plies.
     End(Box<Entry>),
@@ -34,7 +35,7 @@ enum Piece<Ply, E> {
 
 impl Reviewer {
     pub fn new(
-        choice: &EngineChoice,
+        choice: &PlayerSpec,
         limits: &Limits,
         threads: usize,
         stop: &StopHandle,
@@ -43,7 +44,7 @@ impl Reviewer {
             Ok(Examiner { engine: choice.start()?, limits: limits.clone(), stop: stop.clone() })
         };
         Ok(Self {
-            examiners: (0..threads).map(examiner).collect::<Result<_, _>>()?,
+            examiners: (0..threads).map(examiner).collect::<Result<_, EngineFault>>()?,
             stop: stop.clone(),
         })
     }
@@ -55,47 +56,47 @@ impl Reviewer {
         mut on_ply: impl FnMut(),
         mut on_game: impl FnMut(Result<Review, BadGame>, &Entry) -> Result<(), E>,
     ) -> Result<(), E> {
-        let examine = |examiner: &mut Examiner, job: Piece<(Arc<PgnGame>, usize), E>| match job {
-            Piece::Ply((game, ply)) => {
+        let examine = |examiner: &mut Examiner, job: WorkItem<(Arc<PgnGame>, usize), E>| match job {
+            WorkItem::Ply((game, ply)) => {
                 let judge = |mv| examiner.judge(&game.main_line.game_after(&game.start, ply), mv);
-                Piece::Ply(game.main_line.plies[ply].mv.map(judge).transpose())
+                WorkItem::Ply(game.main_line.plies[ply].mv.map(judge).transpose())
             }
-            Piece::End(entry) => Piece::End(entry),
-            Piece::Failure(error) => Piece::Failure(error),
+            WorkItem::End(entry) => WorkItem::End(entry),
+            WorkItem::Failure(error) => WorkItem::Failure(error),
         };
         let mut judgements = Vec::new();
         let ending =
-            parallel::map_in_order(&mut self.examiners, entries.flat_map(jobs), examine, |piece| {
-                let result = match piece {
-                    Piece::Ply(Err(EngineFault { fault: Fault::Interrupted, .. })) => {
+            parallel::map_in_order(&mut self.examiners, entries.flat_map(jobs), examine, |item| {
+                let result = match item {
+                    WorkItem::Ply(Err(EngineFault { fault: Fault::Interrupted, .. })) => {
                         return Break(Ok(()));
                     }
-                    Piece::Ply(judgement) => judgement
+                    WorkItem::Ply(judgement) => judgement
                         .map(|it| judgements.push(it))
                         .map_err(E::from)
                         .inspect(|()| on_ply()),
-                    Piece::End(entry) => {
+                    WorkItem::End(entry) => {
                         let (number, judgements) = (entry.number, std::mem::take(&mut judgements));
                         let game = entry.game.clone().map(annotation::without_review);
                         on_game(game.map(|game| Review { number, game, judgements }), &entry)
                     }
-                    Piece::Failure(error) => Err(error),
+                    WorkItem::Failure(error) => Err(error),
                 };
                 if result.is_err() || self.stop.is_stopped() { Break(result) } else { Continue(()) }
             });
-        ending.unwrap_or(Ok(()))
+        ending.map_err(EngineFault::from)?.unwrap_or(Ok(()))
     }
 }
 
-fn jobs<E>(entry: Result<Entry, E>) -> Vec<Piece<(Arc<PgnGame>, usize), E>> {
+fn jobs<E>(entry: Result<Entry, E>) -> Vec<WorkItem<(Arc<PgnGame>, usize), E>> {
     let mut jobs = Vec::new();
     if let Ok(Entry { game: Ok(game), .. }) = &entry {
         let game = Arc::new(game.clone());
         jobs.extend(
-            (0..game.main_line.plies.len()).map(|ply| Piece::Ply((Arc::clone(&game), ply))),
+            (0..game.main_line.plies.len()).map(|ply| WorkItem::Ply((Arc::clone(&game), ply))),
         );
     }
-    jobs.push(entry.map(Box::new).map_or_else(Piece::Failure, Piece::End));
+    jobs.push(entry.map(Box::new).map_or_else(WorkItem::Failure, WorkItem::End));
     jobs
 }
 

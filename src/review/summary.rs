@@ -9,7 +9,7 @@ use super::chances::{self, Mark};
 use super::examiner::Judgement;
 use super::reviewer::is_wanted;
 use crate::chess::Color;
-use crate::text::printable;
+use crate::support::text::printable;
 
 #[derive(Clone, Debug, Default)]
 pub struct Totals {

@@ -3,13 +3,14 @@ use super::*;
 use crate::chess::tests::oracle;
 use crate::formats::pgn::PgnGame;
 use crate::formats::pgn::Reader;
+use crate::player::{EngineFault, PlayerSpec};
 use crate::review::reasons::Reason;
-use crate::search::{Limits, StopHandle};
-use crate::uci::{EngineChoice, EngineFault};
+use crate::search::Limits;
+use crate::support::StopHandle;
 
 fn reviews(text: &[u8], games: usize, threads: usize) -> Vec<Review> {
     let mut reviewer = Reviewer::new(
-        &EngineChoice::default(),
+        &PlayerSpec::default(),
         &Limits::new().nodes(4000),
         threads,
         &StopHandle::new(),
@@ -107,7 +108,7 @@ fn errors_are_explained_in_words() {
 fn every_reason_in_careless_games_is_proved_by_its_line() {
     let careless = |seed| {
         let (mut game, mut random) =
-            (crate::Game::new(), crate::engine::openings::random_stream(seed, 0));
+            (crate::Game::new(), crate::support::random::random_stream(seed, 0));
         while game.moves().len() < 50 && game.outcome().is_none() {
             game.push(
                 *rand::seq::IndexedRandom::choose(&game.position().legal_moves()[..], &mut random)

@@ -6,12 +6,10 @@
 mod evaluation;
 mod limits;
 mod mate;
-pub mod memory;
 mod ordering;
 mod report;
 mod root;
 mod searcher;
-mod stop;
 mod tablebase;
 mod transposition;
 mod tree;
@@ -22,11 +20,9 @@ pub mod wdl;
 pub use evaluation::correction::Corrections;
 pub use evaluation::{EvalNoise, static_evaluation};
 pub use limits::{Clock, Limits};
-pub use memory::OutOfMemory;
 pub use report::{Bound, Report, Score};
 pub use root::vote::elect;
 pub use searcher::{SearchResult, Searcher, Task};
-pub use stop::StopHandle;
 pub use tablebase::TablebaseProbe;
 pub use transposition::{Reservation, TranspositionTable};
 

@@ -85,9 +85,9 @@ pub struct Report {
     pub elapsed: Duration,
     pub(crate) bound: Bound,
     /// Wins, draws and losses in a thousand games, if the engine says.
-    pub(crate) permille: Option<[u16; 3]>,
+    pub(crate) wdl: Option<[u16; 3]>,
     pub(crate) selective_depth: usize,
-    pub(crate) hash_permille: u32,
+    pub(crate) hashfull: u32,
     pub(crate) tablebase_hits: u64,
 }
 
@@ -102,9 +102,9 @@ impl Report {
             nodes: 0,
             elapsed: Duration::ZERO,
             bound: Bound::Exact,
-            permille: None,
+            wdl: None,
             selective_depth: 0,
-            hash_permille: 0,
+            hashfull: 0,
             tablebase_hits: 0,
         }
     }
@@ -112,9 +112,9 @@ impl Report {
     /// The report for a position without a legal move.
     pub(crate) fn of_finished_game(position: &Position) -> Self {
         if position.is_check() {
-            Self { permille: Some([0, 0, 1000]), ..Self::bare(Score::Mate(0)) }
+            Self { wdl: Some([0, 0, 1000]), ..Self::bare(Score::Mate(0)) }
         } else {
-            Self { permille: Some([0, 1000, 0]), ..Self::bare(Score::Centipawns(0)) }
+            Self { wdl: Some([0, 1000, 0]), ..Self::bare(Score::Centipawns(0)) }
         }
     }
 

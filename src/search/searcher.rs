@@ -10,9 +10,10 @@ use super::root::moves::RootMoves;
 use super::root::time::TimeBudget;
 use super::tree::stack::{PvTable, Stack};
 use super::value::MAX_PLY;
-use super::{EvalNoise, Limits, Report, StopHandle, TablebaseProbe, TranspositionTable};
+use super::{EvalNoise, Limits, Report, TablebaseProbe, TranspositionTable};
 use crate::chess::{Game, Move, Position};
 use crate::nnue::{Accumulators, Network, Simd};
+use crate::support::StopHandle;
 
 /// Nodes between looks at the clock and the stop handle: well under a millisecond.
 const POLL_INTERVAL: u64 = 512;

@@ -10,7 +10,7 @@ use super::searcher::Search;
 use super::tree::node::{Node, Step};
 use super::value::{DRAW, INFINITE, TABLEBASE_WIN};
 use crate::chess::{Game, Move, Position};
-use crate::formats::{Tables, Wdl};
+use crate::formats::{SyzygyFiles, Wdl};
 
 /// Wins that leave the fifty-move clock below this are ranked alike, and the search chooses among
 /// them: the shortest way to a capture is often an absurd way to win.
@@ -20,7 +20,7 @@ const SPOILT_RANK: i32 = 2000;
 
 /// The tables, as one search uses them.
 pub struct TablebaseProbe {
-    pub tables: Arc<Tables>,
+    pub tables: Arc<SyzygyFiles>,
     pub max_men: usize,
     /// Positions with just `max_men` are probed only with this much depth left.
     pub min_depth: i32,

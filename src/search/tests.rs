@@ -12,6 +12,7 @@ use crate::chess::tests::{random_games, seeded};
 use crate::chess::{Game, Position};
 use crate::nnue::tests::frozen;
 use crate::nnue::{Network, Simd};
+use crate::support::StopHandle;
 
 fn with_search<T>(
     network: &Network,
@@ -69,7 +70,7 @@ proptest! {
             for mv in position.legal_moves().into_iter().filter(is_plain) {
                 let is_direct = position.after(mv).checkers().contains(mv.to());
                 prop_assert_eq!(position.is_direct_check(mv), is_direct);
-                let is_quiet_piece = position.officers(position.side_to_move()).contains(mv.from()) && !position.is_noisy(mv);
+                let is_quiet_piece = position.non_pawn_pieces(position.side_to_move()).contains(mv.from()) && !position.is_noisy(mv);
                 prop_assert!(!(is_direct && is_quiet_piece) || position.has_quiet_check());
             }
         }

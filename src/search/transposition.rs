@@ -5,9 +5,9 @@
 
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use super::memory::{self, OutOfMemory};
 use super::{Bound, value};
 use crate::chess::{Move, Position};
+use crate::support::memory::{self, OutOfMemory};
 
 const WAYS: usize = 4;
 const AGES: u8 = 32;

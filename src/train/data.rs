@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::TrainError;
 use super::targets::is_instructive;
-use crate::arena::Verdict;
+use crate::chess::Verdict;
 use crate::chess::{Color, Move, Position};
-use crate::files::{self, FileError};
+use crate::support::files::{self, FileError};
 
 const MAGIC: &[u8; 8] = b"SPMDATA\0";
 const VERSION: u32 = 1;

@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::chess::{Color, Piece, Position, Role, Square};
-use crate::engine::openings::Random;
+use crate::support::random::Random;
 
 /// A side's pieces. Minor pieces and rooks are the usual ones, and make most of the fortresses.
 const PIECES: [&str; 14] =
@@ -49,7 +49,7 @@ fn arrange(random: &mut Random) -> Option<Position> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::openings::random_stream;
+    use crate::support::random::random_stream;
 
     #[test]
     fn endings_are_playable_and_range_from_few_men_to_many() {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use crate::files::{self, FileError};
+use crate::support::files::{self, FileError};
 
 /// `label` begins with the format's name and version, and says what the numbers belong to.
 pub fn save(

@@ -7,11 +7,12 @@ use super::TrainError;
 use super::selfplay::{ADJUDICATION, play_game};
 use crate::arena::Tally;
 use crate::chess::{Color, Position};
-use crate::engine::Solo;
+use crate::engine::InlineEngine;
 use crate::engine::openings::{self, Balance};
 use crate::nnue::Network;
-use crate::parallel;
-use crate::progress::Progress;
+use crate::support::parallel;
+use crate::support::progress::Progress;
+use crate::support::random::random_stream;
 
 const SOFT_NODES: u64 = 1000;
 
@@ -31,11 +32,14 @@ impl Gate {
     ) -> Result<Tally, TrainError> {
         let mut boards = Vec::new();
         for _ in 0..self.threads {
-            boards.push([Solo::new(Arc::clone(challenger))?, Solo::new(Arc::clone(holder))?]);
+            boards.push([
+                InlineEngine::new(Arc::clone(challenger))?,
+                InlineEngine::new(Arc::clone(holder))?,
+            ]);
         }
         let mut tally = Tally::default();
         progress.begin("gating", self.pairs);
-        let play_pair = |players: &mut [Solo; 2], number| self.play_pair(players, number);
+        let play_pair = |players: &mut [InlineEngine; 2], number| self.play_pair(players, number);
         parallel::map_in_order::<_, _, _, ()>(
             &mut boards,
             0..self.pairs,
@@ -45,7 +49,7 @@ impl Gate {
                 progress.advance(tally.pair_count());
                 Continue(())
             },
-        );
+        )?;
         Ok(tally)
     }
 
@@ -54,8 +58,8 @@ impl Gate {
         tally.score() + tally.score_error() >= 0.5
     }
 
-    fn play_pair(&self, players: &mut [Solo; 2], number: u64) -> [u8; 2] {
-        let mut random = openings::random_stream(self.seed, number);
+    fn play_pair(&self, players: &mut [InlineEngine; 2], number: u64) -> [u8; 2] {
+        let mut random = random_stream(self.seed, number);
         players[1].new_game();
         let opening = openings::random_opening(
             &Position::start(),
@@ -64,7 +68,7 @@ impl Gate {
             Balance::FOR_MATCHES,
         );
         Color::ALL.map(|challenger| {
-            players.iter_mut().for_each(Solo::new_game);
+            players.iter_mut().for_each(InlineEngine::new_game);
             let record = play_game(opening.position(), ADJUDICATION, |game| {
                 players[usize::from(game.position().side_to_move() != challenger)]
                     .search(game, SOFT_NODES)
@@ -79,7 +83,7 @@ mod tests {
     use super::*;
     use crate::nnue::Architecture;
     use crate::nnue::tests::frozen;
-    use crate::progress::Silent;
+    use crate::support::progress::Silent;
     use crate::train::Model;
 
     #[test]

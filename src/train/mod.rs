@@ -22,10 +22,10 @@ pub use selfplay::SelfPlay;
 pub use targets::Blend;
 pub use win_model::fit_win_model;
 
-use crate::files::FileError;
 use crate::nnue::{ArchitectureError, Network, NetworkError};
-use crate::search::OutOfMemory;
-use crate::text::printable;
+use crate::support::files::FileError;
+use crate::support::memory::OutOfMemory;
+use crate::support::text::printable;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TrainError {
@@ -33,6 +33,8 @@ pub enum TrainError {
     File(#[from] FileError),
     #[error(transparent)]
     Memory(#[from] OutOfMemory),
+    #[error(transparent)]
+    NoThread(#[from] crate::support::parallel::NoThread),
     #[error(transparent)]
     Architecture(#[from] ArchitectureError),
     #[error("{path}: {1}", path = printable(&.0.to_string_lossy()))]

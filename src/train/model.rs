@@ -8,12 +8,12 @@ use rand::RngExt;
 use super::floats::{self, Loaded};
 use super::{TrainError, load_network};
 use crate::chess::{Bitboard, Color, Piece, Square};
-use crate::engine::openings::{Random, random_stream};
-use crate::files::{self, FileError};
 use crate::nnue::inputs::Perspective;
 use crate::nnue::inputs::pieces::{self, Placement};
 use crate::nnue::{ACTIVATION_ONE, Architecture, Network, SCALE, Tensor};
-use crate::progress::Progress;
+use crate::support::files::{self, FileError};
+use crate::support::progress::Progress;
+use crate::support::random::{Random, random_stream};
 
 const MATERIAL_NEURONS: usize = 6;
 /// The last byte is the format's version.

@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 use super::fit::Anchor;
 use super::gate::Gate;
 use super::{Fit, Model, SelfPlay, TrainError, load_network};
-use crate::engine::openings::random_stream;
-use crate::files::{self, FileError};
 use crate::nnue::{Architecture, Network, Tensor};
-use crate::progress::Progress;
+use crate::support::files::{self, FileError};
+use crate::support::progress::Progress;
+use crate::support::random::random_stream;
 
 const STATE_VERSION: u32 = 1;
 /// A fit reads at least this many of the newest generations.

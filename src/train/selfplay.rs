@@ -9,12 +9,13 @@ use rand::RngExt;
 use super::TrainError;
 use super::data::{DataWriter, GameRecord, Provenance};
 use super::endings::random_ending;
-use crate::arena::{Adjudicator, Rules, Verdict};
-use crate::chess::{Game, Position};
-use crate::engine::Solo;
-use crate::engine::openings::{self, Balance, Random};
+use crate::arena::{Adjudicator, Rules};
+use crate::chess::{Game, Position, Verdict};
+use crate::engine::InlineEngine;
+use crate::engine::openings::{self, Balance};
 use crate::nnue::Network;
-use crate::parallel;
+use crate::support::parallel;
+use crate::support::random::{Random, random_stream};
 
 /// On the network's scale, where 1,500 is an expected result of 98%.
 pub const ADJUDICATION: Rules =
@@ -65,9 +66,9 @@ impl SelfPlay {
         if !wants_more(total) {
             return Ok(total);
         }
-        let players = (0..self.threads).map(|_| Solo::new(Arc::clone(&self.network)));
+        let players = (0..self.threads).map(|_| InlineEngine::new(Arc::clone(&self.network)));
         let mut players = players.collect::<Result<Vec<_>, _>>()?;
-        let play = |player: &mut Solo, number| self.play(player, number);
+        let play = |player: &mut InlineEngine, number| self.play(player, number);
         let ending = parallel::map_in_order(&mut players, total.games.., play, |game| {
             if let Err(error) = writer.append(&game) {
                 return Break(Err(error));
@@ -75,12 +76,12 @@ impl SelfPlay {
             total.add(&game);
             if wants_more(total) { Continue(()) } else { Break(Ok(())) }
         });
-        ending.transpose()?;
+        ending?.transpose()?;
         Ok(total)
     }
 
-    fn play(&self, player: &mut Solo, number: u64) -> GameRecord {
-        let mut random = openings::random_stream(self.seed, number);
+    fn play(&self, player: &mut InlineEngine, number: u64) -> GameRecord {
+        let mut random = random_stream(self.seed, number);
         player.new_game();
         let start = random_start(&mut random, player);
         let is_played_out = random.random_bool(PLAYED_OUT_SHARE);
@@ -93,7 +94,7 @@ impl SelfPlay {
     }
 }
 
-fn random_start(random: &mut Random, judge: &mut Solo) -> Position {
+fn random_start(random: &mut Random, judge: &mut InlineEngine) -> Position {
     let balance = Balance::FOR_TRAINING;
     while random.random_bool(ENDING_SHARE) {
         let game = Game::from_position(random_ending(random));

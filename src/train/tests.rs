@@ -6,7 +6,7 @@ use super::*;
 use crate::chess::Position;
 use crate::nnue::Architecture;
 use crate::nnue::tests::frozen;
-use crate::progress::Silent;
+use crate::support::progress::Silent;
 
 pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)

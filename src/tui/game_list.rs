@@ -12,7 +12,7 @@ use tempfile::SpooledTempFile;
 
 use super::widgets;
 use crate::formats::pgn::{Dialect, Entry, PgnGame, PieceLetters, Reader};
-use crate::text::printable;
+use crate::support::text::printable;
 
 /// How many games are read beyond the chosen one.
 const READ_AHEAD: usize = 5000;

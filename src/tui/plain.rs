@@ -3,40 +3,40 @@
 use std::io::{BufRead, Write};
 use std::time::Duration;
 
-use super::sitting::COMMANDS;
+use super::session::COMMANDS;
 use super::widgets::clock_text;
-use super::{Sitting, TuiError};
+use super::{PlaySession, TuiError};
 use crate::formats::decode;
-use crate::lines::{LongLine, bounded_lines};
 use crate::render::{Scene, text};
-use crate::text::printable;
+use crate::support::lines::{LongLine, bounded_lines};
+use crate::support::text::printable;
 
 /// Plays until the game or the input ends. The board is drawn only when it is asked for.
 pub fn play_plainly(
-    sitting: &mut Sitting,
+    session: &mut PlaySession,
     input: impl BufRead,
     mut output: impl Write,
 ) -> Result<(), TuiError> {
-    let [white, black] = sitting.sheet.record.players().map(printable);
+    let [white, black] = session.sheet.record.players().map(printable);
     writeln!(
         output,
         "White: {white}. Black: {black}.\nType a move, or one of: board, moves, {COMMANDS}"
     )?;
-    writeln!(output, "{}", board(sitting))?;
+    writeln!(output, "{}", board(session))?;
     let mut lines = bounded_lines(input);
     loop {
-        sitting
+        session
             .take_news()
             .iter()
             .try_for_each(|sentence| writeln!(output, "{}", printable(sentence)))?;
-        if sitting.has_quit || sitting.sheet.ending().is_some() {
+        if session.has_quit || session.sheet.ending().is_some() {
             return Ok(());
         }
-        if sitting.is_opponents_turn() {
-            sitting.advance(Duration::from_millis(50))?;
+        if session.is_opponents_turn() {
+            session.advance(Duration::from_millis(50))?;
             continue;
         }
-        writeln!(output, "{}", prompt(sitting))?;
+        writeln!(output, "{}", prompt(session))?;
         let line = match lines.next() {
             None => return Ok(()),
             Some(Ok(line)) => decode(&line),
@@ -45,32 +45,32 @@ pub fn play_plainly(
                 continue;
             }
         };
-        let game = sitting.sheet.game();
+        let game = session.sheet.game();
         match line.trim_start_matches('\u{feff}').trim() {
-            "board" => writeln!(output, "{}", board(sitting))?,
+            "board" => writeln!(output, "{}", board(session))?,
             "moves" => writeln!(output, "{}", game.start().san_line(game.moves()))?,
             "flip" => {
-                sitting.enter("flip");
-                writeln!(output, "{}", board(sitting))?;
+                session.enter("flip");
+                writeln!(output, "{}", board(session))?;
             }
-            text => sitting.enter(text),
+            text => session.enter(text),
         }
     }
 }
 
-fn board(sitting: &Sitting) -> String {
-    let game = sitting.sheet.game();
+fn board(session: &PlaySession) -> String {
+    let game = session.sheet.game();
     format!(
         "{}\nFEN: {}",
-        text::letters(&Scene::of_game(game, sitting.is_flipped)),
+        text::letters(&Scene::of_game(game, session.is_flipped)),
         game.position()
     )
 }
 
-fn prompt(sitting: &Sitting) -> String {
-    let clocks = sitting.sheet.clocks().map(|clocks| {
+fn prompt(session: &PlaySession) -> String {
+    let clocks = session.sheet.clocks().map(|clocks| {
         let [white, black] = clocks.sides.map(|clock| clock_text(clock.remaining));
         format!(" (White {white}, Black {black})")
     });
-    format!("{}{}", Scene::caption(sitting.sheet.game()), clocks.unwrap_or_default())
+    format!("{}{}", Scene::caption(session.sheet.game()), clocks.unwrap_or_default())
 }

@@ -9,36 +9,36 @@ use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
-use super::sitting::COMMANDS;
+use super::session::COMMANDS;
 use super::terminal::{Input, Screen};
-use super::widgets::{self, Desk};
-use super::{Sitting, TuiError};
+use super::widgets::{self, BoardLayout};
+use super::{PlaySession, TuiError};
 use crate::chess::{Bitboard, Role, Square};
 use crate::render::Scene;
 
 const LONGEST_ENTRY: usize = 24;
 
 pub struct PlayScreen<'a> {
-    sitting: &'a mut Sitting,
+    session: &'a mut PlaySession,
     uses_letters: bool,
     typed: String,
     message: String,
     picked_up: Option<Square>,
     /// As last drawn, to tell what a click is on.
-    desk: Option<Desk>,
+    layout: Option<BoardLayout>,
 }
 
 impl<'a> PlayScreen<'a> {
-    pub fn new(sitting: &'a mut Sitting, uses_letters: bool) -> Self {
+    pub fn new(session: &'a mut PlaySession, uses_letters: bool) -> Self {
         let message = "Type a move and Enter, or click a piece and then its square".to_owned();
-        Self { sitting, uses_letters, typed: String::new(), message, picked_up: None, desk: None }
+        Self { session, uses_letters, typed: String::new(), message, picked_up: None, layout: None }
     }
 
     fn scene(&self) -> Scene {
-        let mut scene = Scene::of_game(self.sitting.sheet.game(), self.sitting.is_flipped);
+        let mut scene = Scene::of_game(self.session.sheet.game(), self.session.is_flipped);
         scene
             .arrows
-            .extend(self.sitting.hint.filter(|_| self.picked_up.is_none()).map(Scene::ends_of));
+            .extend(self.session.hint.filter(|_| self.picked_up.is_none()).map(Scene::ends_of));
         let moves =
             scene.position.legal_moves().into_iter().filter(|mv| Some(mv.from()) == self.picked_up);
         let picked_up = self.picked_up.map_or(Bitboard::EMPTY, Bitboard::of);
@@ -50,9 +50,9 @@ impl<'a> PlayScreen<'a> {
     }
 
     fn click(&mut self, to: Square) {
-        let position = *self.sitting.sheet.game().position();
+        let position = *self.session.sheet.game().position();
         let is_own = position.side(position.side_to_move()).contains(to)
-            && !self.sitting.is_opponents_turn();
+            && !self.session.is_opponents_turn();
         match self.picked_up.take() {
             Some(from) if from == to => {}
             Some(from) if position.move_between(from, to, Some(Role::Queen)).is_some() => {
@@ -61,14 +61,14 @@ impl<'a> PlayScreen<'a> {
                     .clone_into(&mut self.message);
             }
             Some(from) if !is_own || position.move_between(from, to, None).is_some() => {
-                self.sitting.enter(&format!("{from}{to}"));
+                self.session.enter(&format!("{from}{to}"));
             }
             _ => self.picked_up = Some(to).filter(|_| is_own),
         }
     }
 
     fn read_news(&mut self) {
-        let news = self.sitting.take_news();
+        let news = self.session.take_news();
         if !news.is_empty() {
             self.message = news.join(". ");
         }
@@ -77,19 +77,20 @@ impl<'a> PlayScreen<'a> {
 
 impl Screen for PlayScreen<'_> {
     fn draw(&mut self, frame: &mut Frame) {
-        let (desk, sheet) = (Desk::new(frame.area(), 4, self.uses_letters), &self.sitting.sheet);
+        let (layout, sheet) =
+            (BoardLayout::new(frame.area(), 4, self.uses_letters), &self.session.sheet);
         let clocks = sheet.clocks().map(|clocks| clocks.sides.map(|clock| clock.remaining));
-        desk.draw_board(frame, &self.scene(), &sheet.record, clocks);
+        layout.draw_board(frame, &self.scene(), &sheet.record, clocks);
         let line = &sheet.record.main_line;
         let moves =
-            widgets::move_list(line, &sheet.record.start, line.plies.len(), desk.panel.height);
-        frame.render_widget(moves.block(widgets::titled("Moves")), desk.panel);
+            widgets::move_list(line, &sheet.record.start, line.plies.len(), layout.panel.height);
+        frame.render_widget(moves.block(widgets::titled("Moves")), layout.panel);
 
         let [message, entry, keys] =
-            Layout::vertical([2, 1, 1].map(Constraint::Length)).areas(desk.footer);
+            Layout::vertical([2, 1, 1].map(Constraint::Length)).areas(layout.footer);
         let state = match sheet.ending() {
             Some(ending) => ending.to_owned(),
-            None if self.sitting.is_opponents_turn() => format!("{} is thinking", sheet.mover()),
+            None if self.session.is_opponents_turn() => format!("{} is thinking", sheet.mover()),
             None => Scene::caption(sheet.game()),
         };
         let prompt = Line::from_iter([format!("{state}: ").bold(), self.typed.clone().into()]);
@@ -97,7 +98,7 @@ impl Screen for PlayScreen<'_> {
         frame.render_widget(widgets::wrapped([self.message.clone()]), message);
         frame.render_widget(prompt, entry);
         frame.render_widget(format!("Commands: {COMMANDS}").dim(), keys);
-        self.desk = Some(desk);
+        self.layout = Some(layout);
     }
 
     fn handle(&mut self, input: Input) -> ControlFlow<()> {
@@ -111,21 +112,21 @@ impl Screen for PlayScreen<'_> {
             Input::Key(KeyCode::Esc) => (self.typed, self.picked_up) = (String::new(), None),
             Input::Key(KeyCode::Enter) => {
                 self.picked_up = None;
-                self.sitting.enter(&std::mem::take(&mut self.typed));
+                self.session.enter(&std::mem::take(&mut self.typed));
             }
             Input::Key(_) => {}
             Input::Click(column, line) => {
                 let square =
-                    self.desk.and_then(|desk| desk.square_under(&self.scene(), column, line));
+                    self.layout.and_then(|layout| layout.square_under(&self.scene(), column, line));
                 square.into_iter().for_each(|square| self.click(square));
             }
         }
         self.read_news();
-        if self.sitting.has_quit { Break(()) } else { Continue(()) }
+        if self.session.has_quit { Break(()) } else { Continue(()) }
     }
 
     fn tick(&mut self) -> Result<(), TuiError> {
-        self.sitting.advance(Duration::ZERO)?;
+        self.session.advance(Duration::ZERO)?;
         self.read_news();
         Ok(())
     }
@@ -139,8 +140,8 @@ mod tests {
     use crate::tui::Scoresheet;
     use crate::tui::terminal::picture;
 
-    fn sitting(moves: &str) -> Sitting {
-        Sitting::new(
+    fn session(moves: &str) -> PlaySession {
+        PlaySession::new(
             Scoresheet::new(PgnGame::from_game(&Game::parse("startpos", moves))),
             None,
             None,
@@ -149,8 +150,8 @@ mod tests {
 
     #[test]
     fn an_illegal_move_is_explained_at_any_size() {
-        let mut sitting = sitting("e4 d5 exd5 Qxd5 Nc3 Qe5");
-        let mut screen = PlayScreen::new(&mut sitting, false);
+        let mut session = session("e4 d5 exd5 Qxd5 Nc3 Qe5");
+        let mut screen = PlayScreen::new(&mut session, false);
         for key in "Nf3".chars().map(KeyCode::Char).chain([KeyCode::Enter]) {
             let _ = screen.handle(Input::Key(key));
         }
@@ -163,8 +164,8 @@ mod tests {
 
     #[test]
     fn two_clicks_make_a_move() {
-        let mut sitting = sitting("");
-        let mut screen = PlayScreen::new(&mut sitting, false);
+        let mut session = session("");
+        let mut screen = PlayScreen::new(&mut session, false);
         picture(&mut screen, 80, 24);
         for (column, line) in [(20, 14), (25, 14), (25, 10)] {
             let _ = screen.handle(Input::Click(column, line));

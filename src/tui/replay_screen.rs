@@ -9,11 +9,11 @@ use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
 
 use super::TuiError;
+use super::background_engine::{BackgroundEngine, Thought};
 use super::cursor::Cursor;
 use super::game_list::{self, GameList};
 use super::terminal::{Input, Screen};
-use super::thinker::{Thinker, Thought};
-use super::widgets::{self, Desk};
+use super::widgets::{self, BoardLayout};
 use crate::formats::pgn;
 use crate::render::Scene;
 use crate::search::{Limits, Report};
@@ -33,7 +33,7 @@ pub struct ReplayScreen<'a> {
     is_flipped: bool,
     uses_letters: bool,
     notes_scroll: u16,
-    thinker: Thinker,
+    engine: BackgroundEngine,
     is_analysing: bool,
     analysis: Vec<Report>,
 }
@@ -42,7 +42,7 @@ impl<'a> ReplayScreen<'a> {
     /// A single game is opened at once.
     pub fn new(
         games: &'a mut GameList,
-        thinker: Thinker,
+        engine: BackgroundEngine,
         is_flipped: bool,
         uses_letters: bool,
     ) -> Self {
@@ -55,7 +55,7 @@ impl<'a> ReplayScreen<'a> {
             is_flipped,
             uses_letters,
             notes_scroll: 0,
-            thinker,
+            engine,
             is_analysing: false,
             analysis: Vec::new(),
         }
@@ -105,21 +105,21 @@ impl<'a> ReplayScreen<'a> {
 
     fn start_afresh(&mut self) {
         (self.analysis, self.notes_scroll) = (Vec::new(), 0);
-        self.thinker.cancel();
+        self.engine.cancel();
         if let Some(cursor) = self.cursor.as_ref().filter(|_| self.is_analysing) {
-            self.thinker.think(cursor.game(), Limits::new(), None);
+            self.engine.think(cursor.game(), Limits::new(), None);
         }
     }
 
     fn draw_game(&self, frame: &mut Frame, cursor: &Cursor) {
-        let (desk, game) = (Desk::new(frame.area(), 4, self.uses_letters), cursor.game());
+        let (layout, game) = (BoardLayout::new(frame.area(), 4, self.uses_letters), cursor.game());
         let mut scene = Scene::of_game(&game, self.is_flipped);
         scene.arrows.extend(
             self.analysis.first().and_then(|best| best.line.first().copied()).map(Scene::ends_of),
         );
-        desk.draw_board(frame, &scene, &cursor.record, None);
+        layout.draw_board(frame, &scene, &cursor.record, None);
 
-        let [moves, notes_area] = Layout::vertical([Constraint::Fill(1); 2]).areas(desk.panel);
+        let [moves, notes_area] = Layout::vertical([Constraint::Fill(1); 2]).areas(layout.panel);
         let (line, start) = cursor.line();
         let title = if cursor.depth() == 0 {
             format!("Moves, {}", cursor.record.result())
@@ -138,7 +138,8 @@ impl<'a> ReplayScreen<'a> {
             notes_area,
         );
 
-        let [analysis, keys] = Layout::vertical([3, 1].map(Constraint::Length)).areas(desk.footer);
+        let [analysis, keys] =
+            Layout::vertical([3, 1].map(Constraint::Length)).areas(layout.footer);
         let rows = self.analysis.iter().filter(|report| !report.line.is_empty()).map(|report| {
             let score = report.score.for_white(game.position().side_to_move());
             format!(
@@ -204,7 +205,7 @@ impl Screen for ReplayScreen<'_> {
             self.chosen = self.games.len().saturating_sub(1);
         }
         self.games.read_past(self.chosen)?;
-        while let Some(thought) = self.thinker.next_thought(Duration::ZERO) {
+        while let Some(thought) = self.engine.next_thought(Duration::ZERO) {
             match thought {
                 Thought::Report(report) => report.file_among(&mut self.analysis),
                 Thought::Done(result) => drop(result?),
@@ -217,16 +218,16 @@ impl Screen for ReplayScreen<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::player::PlayerSpec;
     use crate::tui::terminal::picture;
-    use crate::uci::EngineChoice;
 
     #[test]
     fn an_endless_file_is_listed_at_once() {
         let endless = std::iter::repeat_with(|| pgn::Reader::of_bytes("1. e4 *")).flatten();
         let mut games = GameList::new(endless, None);
         games.read_past(0).unwrap();
-        let thinker = Thinker::new(EngineChoice::default().start().unwrap()).unwrap();
-        let mut screen = ReplayScreen::new(&mut games, thinker, false, true);
+        let engine = BackgroundEngine::new(PlayerSpec::default().start().unwrap()).unwrap();
+        let mut screen = ReplayScreen::new(&mut games, engine, false, true);
         assert!(picture(&mut screen, 80, 6).contains(" or more"));
         let _ = screen.handle(Input::Key(KeyCode::Enter));
         assert!(picture(&mut screen, 80, 24).contains("1. e4"));
@@ -237,8 +238,8 @@ mod tests {
         let text = "[White \"Ann\x1b[2J\"] [Black \"Bo\"] 1. e4 e5?! {Solid.\x07 [%clk 0:01:00]} (1... c5) 2. Nf3 1-0\n1. e5 *";
         let mut games = GameList::new(pgn::Reader::of_bytes(text), None);
         games.read_past(0).unwrap();
-        let thinker = Thinker::new(EngineChoice::default().start().unwrap()).unwrap();
-        let mut screen = ReplayScreen::new(&mut games, thinker, false, true);
+        let engine = BackgroundEngine::new(PlayerSpec::default().start().unwrap()).unwrap();
+        let mut screen = ReplayScreen::new(&mut games, engine, false, true);
         insta::assert_snapshot!("list", picture(&mut screen, 80, 6));
         for key in [KeyCode::Enter, KeyCode::Right, KeyCode::Right] {
             let _ = screen.handle(Input::Key(key));

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use crate::arena::{Clocks, TimeControl, Verdict};
+use crate::chess::Verdict;
 use crate::chess::{Color, Game, Move};
 use crate::formats::pgn::{PgnGame, Ply};
+use crate::player::{Clocks, TimeControl};
 
 pub struct Scoresheet {
     pub record: PgnGame,

@@ -12,7 +12,7 @@ use ratatui::crossterm::event::{
 use ratatui::crossterm::execute;
 
 use super::TuiError;
-use crate::interrupt;
+use crate::support::interrupt;
 
 /// Often enough for a clock's tenths and an engine's lines.
 const TICK: Duration = Duration::from_millis(50);

@@ -12,14 +12,14 @@ use crate::chess::{Color, Position, Role, Square};
 use crate::formats::pgn;
 use crate::render::Scene;
 use crate::render::text::{Grid, Run};
-use crate::text::printable;
+use crate::support::text::printable;
 
 /// The least that is worth drawing beside the board.
 const PANEL_COLUMNS: u16 = 26;
 
 /// Where things go: the board between its players, a panel beside it, and lines below both.
 #[derive(Clone, Copy)]
-pub struct Desk {
+pub struct BoardLayout {
     grid: Grid,
     board: Rect,
     /// Above and below the board.
@@ -28,7 +28,7 @@ pub struct Desk {
     pub footer: Rect,
 }
 
-impl Desk {
+impl BoardLayout {
     pub fn new(area: Rect, footer_lines: u16, uses_letters: bool) -> Self {
         let (columns, lines) = Grid { is_large: true, uses_letters }.size();
         let is_large =

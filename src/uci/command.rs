@@ -7,7 +7,7 @@ use vampirc_uci::UciMessage;
 use super::go::Go;
 use crate::engine::perft;
 use crate::formats::decode;
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 const WORDS: [&str; 17] = [
     "uci",

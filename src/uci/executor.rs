@@ -10,9 +10,9 @@ use super::output::Output;
 use super::{extras, position, reply};
 use crate::chess::{CastlingStyle, Game, Move};
 use crate::engine::Engine;
-use crate::lines::LongLine;
-use crate::search::StopHandle;
-use crate::text::quoted;
+use crate::support::StopHandle;
+use crate::support::lines::LongLine;
+use crate::support::text::quoted;
 
 pub struct Executor {
     engine: Engine,

@@ -9,10 +9,12 @@ use rand::seq::IndexedRandom;
 use super::output::Output;
 use crate::chess::{Bitboard, CastlingStyle, Color, Epd, Move, Piece, Position};
 use crate::engine::openings::{self, Balance};
-use crate::engine::{Solo, bench, perft};
+use crate::engine::{InlineEngine, bench, perft};
 use crate::nnue::{Network, Simd};
-use crate::search::{StopHandle, wdl};
-use crate::text::quoted;
+use crate::search::wdl;
+use crate::support::StopHandle;
+use crate::support::random::random_stream;
+use crate::support::text::quoted;
 
 pub const HELP: &str = "\
 position startpos [moves e4 e5 ...]   set up a game; moves in SAN or coordinates
@@ -102,9 +104,9 @@ pub fn generate_fens(
         Some(path) => openings::sample_epd_file(Path::new(path), None, seed)
             .map_err(|cause| cause.to_string())?,
     };
-    let mut judge = Solo::new(Arc::clone(network)).map_err(|cause| cause.to_string())?;
+    let mut judge = InlineEngine::new(Arc::clone(network)).map_err(|cause| cause.to_string())?;
     for number in (0..count).take_while(|_| !stop.is_stopped()) {
-        let mut random = openings::random_stream(seed, number);
+        let mut random = random_stream(seed, number);
         let start = starts.choose(&mut random).map_or_else(Position::start, |epd| epd.position);
         let opening =
             openings::random_opening(&start, &mut random, &mut judge, Balance::FOR_TRAINING);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::chess::{Color, Position};
 use crate::search::{Clock, Limits};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 const FLAGS: [&str; 3] = ["infinite", "ponder", "searchmoves"];
 const NUMBERED: [&str; 9] =

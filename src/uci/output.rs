@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use vampirc_uci::{Serializable, UciInfoAttribute, UciMessage};
 
 use crate::engine::options::unless_unset;
-use crate::text::printable;
+use crate::support::text::printable;
 
 pub const LOG_OPTION: &str = "Debug Log File";
 

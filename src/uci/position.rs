@@ -1,7 +1,7 @@
 //! The arguments of `position`.
 
 use crate::chess::{FenError, Game, MoveError, Position, Repair};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// The longest legal game has under 17,700 plies.
 const MAX_PLIES: usize = 20_000;

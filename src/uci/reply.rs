@@ -63,7 +63,7 @@ pub fn info(report: &Report, settings: &Settings) -> UciMessage {
         Bound::Lower => " lowerbound",
         Bound::Upper => " upperbound",
     };
-    let permille = report.permille.filter(|_| settings.shows_wdl);
+    let wdl = report.wdl.filter(|_| settings.shows_wdl);
     let style = CastlingStyle::for_chess960(settings.chess960);
     let if_searched = |text: String| (!report.line.is_empty()).then_some(text);
     let fields = [
@@ -71,10 +71,10 @@ pub fn info(report: &Report, settings: &Settings) -> UciMessage {
         ("seldepth", if_searched(report.selective_depth.to_string())),
         ("multipv", if_searched(report.rank.to_string())),
         ("score", Some(score + bound)),
-        ("wdl", permille.map(|[wins, draws, losses]| format!("{wins} {draws} {losses}"))),
+        ("wdl", wdl.map(|[wins, draws, losses]| format!("{wins} {draws} {losses}"))),
         ("nodes", if_searched(report.nodes.to_string())),
         ("nps", if_searched(report.nodes_per_second().to_string())),
-        ("hashfull", if_searched(report.hash_permille.to_string())),
+        ("hashfull", if_searched(report.hashfull.to_string())),
         ("tbhits", if_searched(report.tablebase_hits.to_string())),
         ("time", if_searched(report.elapsed.as_millis().to_string())),
         ("pv", if_searched(coordinates(&report.line, style))),
@@ -120,7 +120,7 @@ mod tests {
         let report = Report {
             line,
             bound: Bound::Lower,
-            permille: Some([1000, 0, 0]),
+            wdl: Some([1000, 0, 0]),
             ..Report::bare(Score::Mate(130))
         };
         assert_eq!(

@@ -14,8 +14,8 @@ use super::executor::Executor;
 use super::output::{LOG_OPTION, Output};
 use super::reply;
 use crate::engine::Engine;
-use crate::lines::{LongLine, bounded_lines};
-use crate::search::StopHandle;
+use crate::support::StopHandle;
+use crate::support::lines::{LongLine, bounded_lines};
 
 /// Scripts pipe `go perft 5` and `quit` in one go, so a count gets this long to finish.
 const GRACE: Duration = Duration::from_millis(600);

@@ -12,14 +12,14 @@ use super::Status;
 use super::console::{self, Bar, Live, print};
 use super::inputs::{EncodingArg, EngineArgs, LimitArgs, game_from};
 use super::values::{Look, Threads, count_up_to};
+use crate::analysis::lines::{self, LineJson};
+use crate::analysis::suite::{Attempt, Problem};
 use crate::chess::Game;
-use crate::progress::Progress;
+use crate::player::Player;
 use crate::render::Scene;
-use crate::review::lines::{self, LineJson};
-use crate::review::suite::{Attempt, Problem};
 use crate::search::{Limits, Report};
-use crate::uci::AnyEngine;
-use crate::{interrupt, parallel};
+use crate::support::progress::Progress;
+use crate::support::{interrupt, parallel};
 
 const POSITION_TIME: Duration = Duration::from_secs(3);
 const SUITE_TIME: Duration = Duration::from_secs(1);
@@ -72,7 +72,7 @@ impl Args {
         Ok(Status::Done)
     }
 
-    fn start_engine(&self, threads: usize) -> Result<AnyEngine> {
+    fn start_engine(&self, threads: usize) -> Result<Player> {
         let choice = self.engine.choice();
         let mut engine = choice.start()?;
         let sets_threads =
@@ -156,7 +156,7 @@ impl Args {
                 if self.json { console::json(&attempt.as_json()) } else { attempt.to_string() };
             Ok(bar.suspend(|| print(row))?)
         };
-        let attempt = |engine: &mut AnyEngine, problem: Result<Problem, String>| {
+        let attempt = |engine: &mut Player, problem: Result<Problem, String>| {
             anyhow::Ok(problem.map_err(|cause| anyhow!(cause))?.attempt(engine, &limits, &stop)?)
         };
         let ending = parallel::map_in_order(&mut engines, problems, attempt, |attempt| {
@@ -170,6 +170,6 @@ impl Args {
         } else if total > 0 {
             print(format!("Solved {solved} of {total}"))?;
         }
-        ending.unwrap_or(Ok(()))
+        ending?.unwrap_or(Ok(()))
     }
 }

@@ -7,7 +7,7 @@ use super::console::print;
 use super::values::count_up_to;
 use crate::engine::bench;
 use crate::nnue::Simd;
-use crate::search::StopHandle;
+use crate::support::StopHandle;
 
 /// Search fixed positions, and print the nodes and the speed
 #[derive(clap::Args)]

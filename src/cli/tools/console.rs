@@ -6,11 +6,11 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::chess::Game;
-use crate::interrupt;
-use crate::progress::Progress;
 use crate::render::Scene;
 use crate::render::text::{self, Grid};
-use crate::text::printable;
+use crate::support::interrupt;
+use crate::support::progress::Progress;
+use crate::support::text::printable;
 
 /// Prints a line. Colour is dropped on a pipe and under `NO_COLOR`.
 /// A full pipe does not hold up a command that has been interrupted.

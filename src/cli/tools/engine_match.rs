@@ -10,11 +10,12 @@ use super::Status;
 use super::console::{Bar, print};
 use super::inputs::{DialectArgs, LimitArgs};
 use super::values::{count_up_to, name_and_value, number_in};
-use crate::arena::{Conditions, Entrant, Match, Openings, Sprt, Standings, TimeControl, read_book};
+use crate::arena::{Conditions, Entrant, Match, Openings, Sprt, Standings, read_book};
 use crate::cli::warn;
 use crate::formats::pgn::{Dialect, GameFile};
-use crate::progress::Progress;
-use crate::{interrupt, parallel};
+use crate::player::TimeControl;
+use crate::support::progress::Progress;
+use crate::support::{interrupt, parallel};
 
 const DEFAULT_CLOCK: &str = "8+0.08";
 const DEFAULT_GAMES: u64 = 100;

@@ -12,12 +12,13 @@ use encoding_rs::Encoding;
 use super::values::{count_up_to, name_and_value, seconds};
 use crate::chess::{Game, Position};
 use crate::cli::warn;
-use crate::compression::Stream;
-use crate::files;
 use crate::formats::pgn::{Dialect, Entry, PieceLetters, Reader};
-use crate::interrupt::StoppableInput;
-use crate::search::{Limits, StopHandle};
-use crate::uci::EngineChoice;
+use crate::player::PlayerSpec;
+use crate::search::Limits;
+use crate::support::StopHandle;
+use crate::support::compression::Stream;
+use crate::support::files;
+use crate::support::interrupt::StoppableInput;
 
 #[derive(Args)]
 pub struct PositionArgs {
@@ -148,8 +149,8 @@ pub struct EngineArgs {
 }
 
 impl EngineArgs {
-    pub fn choice(&self) -> EngineChoice {
-        EngineChoice { program: self.engine.clone(), options: self.options.clone() }
+    pub fn choice(&self) -> PlayerSpec {
+        PlayerSpec { program: self.engine.clone(), options: self.options.clone() }
     }
 }
 

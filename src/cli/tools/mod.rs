@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::warn;
-use crate::interrupt;
+use crate::support::interrupt;
 use crate::tui::TuiError;
 
 const AFTER_HELP: &str = "\

@@ -8,7 +8,7 @@ use super::inputs::PositionArgs;
 use super::values::count_up_to;
 use crate::chess::{CastlingStyle, Move};
 use crate::engine::perft;
-use crate::search::StopHandle;
+use crate::support::StopHandle;
 
 /// Count the legal move sequences of a given length
 #[derive(clap::Args)]

@@ -11,12 +11,13 @@ use super::Status;
 use super::console::print;
 use super::inputs::{DialectArgs, EngineArgs, LimitArgs, game_from, pgn_reader, warn_about};
 use super::values::{Look, count_up_to};
-use crate::arena::TimeControl;
 use crate::chess::{Color, Game, Position};
 use crate::formats::pgn::{Dialect, PgnGame, Slot};
-use crate::interrupt;
-use crate::search::{Limits, StopHandle};
-use crate::tui::{self, Opponent, PlayScreen, Scoresheet, Sitting, Thinker};
+use crate::player::TimeControl;
+use crate::search::Limits;
+use crate::support::StopHandle;
+use crate::support::interrupt;
+use crate::tui::{self, BackgroundEngine, Opponent, PlayScreen, PlaySession, Scoresheet};
 
 const UNTIMED_MOVE: Duration = Duration::from_secs(1);
 
@@ -94,29 +95,29 @@ impl Args {
                 record.set_tag(&color.to_string(), &self.name);
             }
         }
-        let mut sitting = Sitting::new(Scoresheet::new(record), opponent, slot);
-        sitting.is_flipped ^= self.look.flip;
+        let mut session = PlaySession::new(Scoresheet::new(record), opponent, slot);
+        session.is_flipped ^= self.look.flip;
 
         let is_plain = self.plain || !io::stdin().is_terminal() || !io::stdout().is_terminal();
         let played = if is_plain {
-            tui::play_plainly(&mut sitting, io::stdin().lock(), io::stdout())
+            tui::play_plainly(&mut session, io::stdin().lock(), io::stdout())
         } else {
-            tui::show(&mut PlayScreen::new(&mut sitting, self.look.ascii))
+            tui::show(&mut PlayScreen::new(&mut session, self.look.ascii))
         };
         // The screen has gone, or the file has failed: the game must not be lost with it.
-        if sitting.unsaved.is_some()
-            || !is_plain && !sitting.sheet.record.main_line.plies.is_empty()
+        if session.unsaved.is_some()
+            || !is_plain && !session.sheet.record.main_line.plies.is_empty()
         {
-            print(sitting.sheet.record.to_string().trim_end())?;
+            print(session.sheet.record.to_string().trim_end())?;
         }
         played.map_err(super::from_tui)?;
-        sitting.unsaved.take().map_or(Ok(Status::Done), |cause| bail!(cause))
+        session.unsaved.take().map_or(Ok(Status::Done), |cause| bail!(cause))
     }
 
     /// The game to play on, and where to save it.
     fn record(&self) -> Result<(PgnGame, Option<Slot>)> {
         let is_elsewhere = |path: &&PathBuf| {
-            !self.resume.as_ref().is_some_and(|it| crate::files::is_same(it, path))
+            !self.resume.as_ref().is_some_and(|it| crate::support::files::is_same(it, path))
         };
         // The flags describe the resumed file if there is one, and otherwise the one to add to.
         let dialect = self.dialect.dialect();
@@ -204,7 +205,7 @@ impl Args {
             Limits { move_time: (!has_clock).then_some(UNTIMED_MOVE), ..Limits::new() };
         Ok(Opponent {
             color,
-            thinker: Thinker::new(engine)?,
+            engine: BackgroundEngine::new(engine)?,
             limits: self.limits.limits().unwrap_or(default_limits),
         })
     }

@@ -10,12 +10,12 @@ use super::Status;
 use super::inputs::{DialectArgs, EngineArgs, is_input, pgn_entries, pgn_reader, warn_about};
 use super::values::{Look, Overwrite, count_up_to, extension};
 use crate::cli::warn;
-use crate::files::Replacement;
 use crate::formats::pgn::{Entry, PgnGame};
-use crate::interrupt;
 use crate::render::{self, Scene};
-use crate::search::StopHandle;
-use crate::tui::{self, GameList, ReplayScreen, Thinker};
+use crate::support::StopHandle;
+use crate::support::files::Replacement;
+use crate::support::interrupt;
+use crate::tui::{self, BackgroundEngine, GameList, ReplayScreen};
 
 const ANALYSIS_LINES: &str = "3";
 /// Over half an hour of animation.
@@ -130,7 +130,7 @@ impl Args {
             }
             let mut screen = ReplayScreen::new(
                 &mut games,
-                Thinker::new(engine)?,
+                BackgroundEngine::new(engine)?,
                 self.look.flip,
                 self.look.ascii,
             );

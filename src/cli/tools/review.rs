@@ -12,13 +12,14 @@ use super::inputs::{
 };
 use super::values::{Overwrite, Threads};
 use crate::cli::warn;
-use crate::files::{self, IncrementalFile};
 use crate::formats::pgn::{BadGame, Revision};
-use crate::interrupt;
-use crate::progress::Progress;
 use crate::review::{self, GameJson, GamesOutput, Outputs, Review, Reviewer};
-use crate::search::{Limits, StopHandle};
-use crate::text::quoted;
+use crate::search::Limits;
+use crate::support::StopHandle;
+use crate::support::files::{self, IncrementalFile};
+use crate::support::interrupt;
+use crate::support::progress::Progress;
+use crate::support::text::quoted;
 
 const DEFAULT_NODES: u64 = 60_000;
 

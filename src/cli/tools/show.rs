@@ -9,8 +9,8 @@ use super::console::{self, print};
 use super::inputs::PositionArgs;
 use super::values::{Look, Overwrite, extension};
 use crate::chess::Square;
-use crate::files;
 use crate::render::{self, Scene};
+use crate::support::files;
 
 /// Draw a position, in the terminal or as a picture
 #[derive(clap::Args)]

@@ -11,8 +11,8 @@ use super::Status;
 use super::console::{Bar, print};
 use super::values::{Overwrite, Threads, count_up_to, number_in};
 use crate::nnue::{Architecture, Network};
-use crate::progress::Progress;
-use crate::text::printable;
+use crate::support::progress::Progress;
+use crate::support::text::printable;
 use crate::train::{Blend, Fit, Model, Run, SelfPlay, fit_win_model, load_network};
 
 #[derive(Subcommand)]

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
-use crate::parallel;
+use crate::support::parallel;
 
 #[derive(Args)]
 pub struct Threads {

@@ -9,8 +9,8 @@ use encoding_rs::{Encoding, UTF_8};
 use super::reader::{self, Dialect, Entry, Reader};
 use super::tree::standard_result;
 use super::{PgnGame, PieceLetters};
-use crate::files::{self, FileError, Locked};
 use crate::formats::decoding::{Decoder, encode};
+use crate::support::files::{self, FileError, Locked};
 
 /// How much of a file's start is read to learn its encoding and line ends.
 const HEAD_BYTES: u64 = 1 << 16;

@@ -3,8 +3,8 @@
 use std::io;
 use std::ops::Range;
 
-use crate::compression::Stream;
 use crate::formats::decoding::Decoder;
+use crate::support::compression::Stream;
 
 /// Far above any real game; a heavily annotated one has under 100 KB.
 pub const MAX_GAME_BYTES: usize = 8 << 20;

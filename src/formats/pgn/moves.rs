@@ -5,7 +5,7 @@ use super::lexer::Token;
 use super::tree::{GLYPH_SIGNS, Line, PgnGame, Ply, standard_result};
 use super::words::without_number;
 use crate::chess::{FenError, MoveError, Position};
-use crate::text::quoted;
+use crate::support::text::quoted;
 
 /// Real books nest about ten deep.
 const MAX_NESTING: usize = 100;

@@ -10,8 +10,8 @@ use super::lexer::Lexer;
 use super::moves::{self, Problem};
 use super::splitter::{Heading, Splitter};
 use super::tree::PgnGame;
-use crate::compression::{self, Stream};
 use crate::formats::decoding::Decoder;
+use crate::support::compression::{self, Stream};
 
 /// What the user has said about a file, where it cannot speak for itself.
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::game_file::GameFile;
 use super::{Dialect, PgnGame, PieceLetters};
-use crate::files::FileError;
+use crate::support::files::FileError;
 
 struct Change {
     number: usize,

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use super::game_file::{GameFile, Place};
 use super::{Dialect, PgnGame};
-use crate::files::FileError;
+use crate::support::files::FileError;
 
 pub struct Slot {
     path: PathBuf,

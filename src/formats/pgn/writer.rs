@@ -5,7 +5,7 @@ use std::fmt;
 use super::PieceLetters;
 use super::tree::{Line, PgnGame, ROSTER};
 use crate::chess::{Color, Position};
-use crate::text::printable;
+use crate::support::text::printable;
 
 const WIDTH: usize = 79;
 

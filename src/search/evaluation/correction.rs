@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 
 use crate::chess::{Bitboard, Color, Position, Role};
 use crate::search::ordering::history::{PieceTo, with_gravity};
-use crate::search::{memory, tunables};
+use crate::search::tunables;
+use crate::support::memory;
 
 const SLOTS: usize = 16_384;
 const KINDS: usize = 6;

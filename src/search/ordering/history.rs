@@ -3,7 +3,8 @@
 use crate::chess::{Bitboard, Color, Move, Piece, Position, Square};
 use crate::search::searcher::Search;
 use crate::search::tree::node::{Node, Tried};
-use crate::search::{memory, tunables, value};
+use crate::search::{tunables, value};
+use crate::support::memory;
 
 const LIMIT: i32 = 16_384;
 const PAWN_SLOTS: usize = 512;

@@ -164,7 +164,7 @@ impl Search<'_> {
     fn report(&mut self, lines: &[RootMove], reporter: Reporter) {
         let Some(reporter) = reporter else { return };
         let (nodes, elapsed) = (self.total_nodes(), self.task.started.elapsed());
-        let hash_permille = self.task.table.hashfull();
+        let hashfull = self.task.table.hashfull();
         for (root_move, rank) in lines.iter().zip(1..) {
             let mut line = [&[root_move.mv], root_move.continuation.as_slice()].concat();
             line.truncate(self.task.game.playable_part(&line).0);
@@ -180,13 +180,13 @@ impl Search<'_> {
                 nodes,
                 elapsed,
                 bound: if is_in_tables { Bound::Exact } else { root_move.bound },
-                permille: Some(if is_certain_draw {
+                wdl: Some(if is_certain_draw {
                     [0, 1000, 0]
                 } else {
                     wdl::permille(value, position)
                 }),
                 selective_depth: root_move.selective_depth,
-                hash_permille,
+                hashfull,
                 tablebase_hits: self.task.tablebases.map_or(0, |tables| tables.hits.load(Relaxed)),
             });
         }

@@ -36,7 +36,8 @@ impl Node<'_> {
     #[inline(always)]
     fn may_prune(&self, best: &Best) -> bool {
         // Until one move has escaped mate, skipping another could invent a loss.
-        !value::is_loss(best.value) && self.position.officers(self.position.side_to_move()).any()
+        !value::is_loss(best.value)
+            && self.position.non_pawn_pieces(self.position.side_to_move()).any()
     }
 
     /// Whether every quiet move after the first `moves_seen` would be pruned, which spares

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::trainer::Trainer;
-use crate::files::FileError;
+use crate::support::files::FileError;
 use crate::train::floats::{self, Loaded};
 
 /// The last byte is the format's version.

@@ -21,10 +21,10 @@ use self::layout::Layout;
 use self::source::{Source, Stretch};
 use self::trainer::{Step, Trainer};
 use super::{Blend, Model, TrainError, floats};
-use crate::engine::openings::random_stream;
-use crate::files;
 use crate::nnue::Network;
-use crate::progress::Progress;
+use crate::support::files;
+use crate::support::progress::Progress;
+use crate::support::random::random_stream;
 
 /// From this part of the fit on, the output weights are rounded and the rest adapts to them.
 const ROUND_OUTPUTS_FROM: f32 = 0.8;

@@ -10,9 +10,9 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use crate::chess::{Move, Position};
-use crate::engine::openings::Random;
-use crate::progress::Progress;
-use crate::search::memory;
+use crate::support::memory;
+use crate::support::progress::Progress;
+use crate::support::random::Random;
 use crate::train::data::{Bookmark, DataReader, GameRecord};
 use crate::train::{Blend, TrainError};
 

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::nnue::tests::frozen;
 use crate::nnue::{Architecture, Tensor};
-use crate::progress::Silent;
+use crate::support::progress::Silent;
 use crate::train::load_network;
 use crate::train::targets::expected_result;
 use crate::train::tests::{fixture, play};

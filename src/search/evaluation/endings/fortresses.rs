@@ -9,7 +9,7 @@ pub fn holds_the_corner(position: &Position, strong: Color) -> bool {
     let corner = Square::new(pawns.lowest().file(), strong.relative_rank(7));
     matches!(corner.file(), 0 | 7)
         && (pawns & !Bitboard::file(corner.file())).is_empty()
-        && position.officers(strong) == bishops & !shade_of(corner)
+        && position.non_pawn_pieces(strong) == bishops & !shade_of(corner)
         && position.king(!strong).distance(corner) <= 1
 }
 
@@ -50,7 +50,7 @@ pub fn is_blockade(position: &Position) -> bool {
         let (bishops, guarded) = (position.of(color, Role::Bishop), attacks::pawns(!color, theirs));
         (own.forward(color) & !pawns).is_empty()
             && (guarded & own).is_empty()
-            && position.officers(color) == bishops
+            && position.non_pawn_pieces(color) == bishops
             // A bishop could take a pawn, or be given up to one, on their shade alone.
             && bishops.into_iter().all(|bishop| (shade_of(bishop) & theirs).is_empty())
             && (king_walk(position.king(color), !(own | guarded)) & theirs).is_empty()

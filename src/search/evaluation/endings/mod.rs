@@ -108,7 +108,7 @@ fn winning_chances(position: &Position, strong: Color) -> i32 {
 fn has_stray_knight(position: &Position, color: Color) -> bool {
     let knights = position.of(color, Role::Knight);
     knights.any()
-        && knights == position.officers(color)
+        && knights == position.non_pawn_pieces(color)
         && position.king(color).distance(knights.lowest()) > 2
 }
 

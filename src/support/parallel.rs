@@ -1,6 +1,7 @@
 //! Spreading jobs over threads.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError, mpsc};
@@ -8,6 +9,13 @@ use std::thread;
 
 /// Enough for a worker to search.
 const STACK_BYTES: usize = 16 << 20;
+
+/// How many results each worker may be ahead of the one that is due.
+const LEAD: usize = 256;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot start a thread: {0}")]
+pub struct NoThread(pub io::Error);
 
 pub fn core_count() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
@@ -20,26 +28,26 @@ pub fn map_in_order<Worker: Send, Job, Output: Send, Early>(
     jobs: impl Iterator<Item = Job> + Send,
     work: impl Fn(&mut Worker, Job) -> Output + Sync,
     mut consume: impl FnMut(Output) -> ControlFlow<Early>,
-) -> Option<Early> {
-    let jobs = Mutex::new(jobs.enumerate());
+) -> Result<Option<Early>, NoThread> {
+    // A job needs a ticket, which comes back when its result is consumed.
+    let (tickets, ticket_office) = mpsc::channel();
+    (0..LEAD * workers.len()).for_each(|_| tickets.send(()).unwrap_or_default());
+    let jobs = Mutex::new(ticket_office.into_iter().zip(jobs.enumerate()).fuse());
     let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
     let (next_job, work) = (&next_job, &work);
-    thread::scope(|scope| {
-        let (sender, receiver) = mpsc::sync_channel(16 * workers.len());
+    thread::scope(move |scope| {
+        let (sender, receiver) = mpsc::channel();
         for worker in workers {
             let sender = sender.clone();
             let run = move || {
-                while let Some((index, job)) = next_job() {
+                while let Some(((), (index, job))) = next_job() {
                     if sender.send((index, work(worker, job))).is_err() {
                         break;
                     }
                 }
             };
-            if let Err(error) =
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run)
-            {
-                log::warn!("going on with one thread fewer: {error}");
-            }
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            builder.spawn_scoped(scope, run).map_err(NoThread)?;
         }
         drop(sender);
 
@@ -49,11 +57,12 @@ pub fn map_in_order<Worker: Send, Job, Output: Send, Early>(
             while let Some(output) = early_results.remove(&due) {
                 due += 1;
                 if let ControlFlow::Break(early) = consume(output) {
-                    return Some(early);
+                    return Ok(Some(early));
                 }
+                tickets.send(()).unwrap_or_default();
             }
         }
-        None
+        Ok(None)
     })
 }
 
@@ -72,6 +81,20 @@ mod tests {
             seen.push(job);
             if job == 20 { ControlFlow::Break(job) } else { ControlFlow::Continue(()) }
         });
-        assert_eq!((last, seen), (Some(20), (0..=20).collect()));
+        assert_eq!((last.unwrap(), seen), (Some(20), (0..=20).collect()));
+    }
+
+    #[test]
+    fn results_do_not_pile_up_behind_a_slow_job() {
+        use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+        let begun = AtomicUsize::new(0);
+        let work = |(): &mut (), job: usize| {
+            begun.fetch_add(1, Relaxed);
+            while job == 0 && begun.load(Relaxed) < 2 * LEAD {
+                thread::yield_now();
+            }
+        };
+        map_in_order(&mut [(); 2], 0.., work, ControlFlow::Break).unwrap();
+        assert_eq!(begun.into_inner(), 2 * LEAD);
     }
 }

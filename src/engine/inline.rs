@@ -6,18 +6,18 @@ use std::time::{Duration, Instant};
 
 use crate::chess::Game;
 use crate::nnue::{Network, Simd};
-use crate::search::{
-    Corrections, Limits, OutOfMemory, SearchResult, Searcher, StopHandle, Task, TranspositionTable,
-};
+use crate::search::{Corrections, Limits, SearchResult, Searcher, Task, TranspositionTable};
+use crate::support::StopHandle;
+use crate::support::memory::OutOfMemory;
 
-pub struct Solo {
+pub struct InlineEngine {
     searcher: Searcher,
     table: TranspositionTable,
     network: Arc<Network>,
     never_stopped: StopHandle,
 }
 
-impl Solo {
+impl InlineEngine {
     pub fn new(network: Arc<Network>) -> Result<Self, OutOfMemory> {
         let (searcher, table) = (
             Searcher::new(Simd::fastest(), 0, Corrections::new().into()),

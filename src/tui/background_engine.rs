@@ -5,25 +5,26 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use crate::chess::{Game, Move};
-use crate::search::{Clock, Limits, Report, StopHandle};
-use crate::uci::{AnyEngine, EngineFault, Request};
+use crate::player::{EngineFault, Player, Request};
+use crate::search::{Clock, Limits, Report};
+use crate::support::StopHandle;
 
 pub enum Thought {
     Report(Report),
     Done(Result<Option<Move>, EngineFault>),
 }
 
-type Question = Box<dyn FnOnce(&mut AnyEngine) + Send>;
+type Question = Box<dyn FnOnce(&mut Player) + Send>;
 
-pub struct Thinker {
+pub struct BackgroundEngine {
     questions: Option<Sender<Question>>,
     thread: Option<JoinHandle<()>>,
     /// Each question has its own channel, so a late answer to an old one is never heard.
     current: Option<(StopHandle, Receiver<Thought>)>,
 }
 
-impl Thinker {
-    pub fn new(mut engine: AnyEngine) -> std::io::Result<Self> {
+impl BackgroundEngine {
+    pub fn new(mut engine: Player) -> std::io::Result<Self> {
         let (questions, inbox) = mpsc::channel::<Question>();
         let thread = thread::Builder::new()
             .spawn(move || inbox.into_iter().for_each(|question| question(&mut engine)))?;
@@ -34,7 +35,7 @@ impl Thinker {
         self.cancel();
         let ((thoughts, inbox), stop) = (mpsc::channel(), StopHandle::new());
         self.current = Some((stop.clone(), inbox));
-        let question = move |engine: &mut AnyEngine| {
+        let question = move |engine: &mut Player| {
             if stop.is_stopped() {
                 return;
             }
@@ -61,7 +62,7 @@ impl Thinker {
     }
 }
 
-impl Drop for Thinker {
+impl Drop for BackgroundEngine {
     /// Waits, so that another engine's process is gone before ours is.
     fn drop(&mut self) {
         self.cancel();

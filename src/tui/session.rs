@@ -3,25 +3,26 @@
 use std::time::Duration;
 
 use super::Scoresheet;
-use super::thinker::{Thinker, Thought};
-use crate::arena::Verdict;
+use super::background_engine::{BackgroundEngine, Thought};
+use crate::chess::Verdict;
 use crate::chess::{Color, Move};
 use crate::engine::Engine;
 use crate::formats::pgn::{Slot, without_number};
-use crate::search::{Limits, Score, StopHandle};
-use crate::uci::EngineFault;
+use crate::player::EngineFault;
+use crate::search::{Limits, Score};
+use crate::support::StopHandle;
 
 pub const COMMANDS: &str = "undo, hint, flip, draw, resign, quit";
 const HINT_NODES: u64 = 300_000;
 
 pub struct Opponent {
     pub color: Color,
-    pub thinker: Thinker,
+    pub engine: BackgroundEngine,
     /// For each move, beside the clock.
     pub limits: Limits,
 }
 
-pub struct Sitting {
+pub struct PlaySession {
     pub sheet: Scoresheet,
     pub is_flipped: bool,
     pub has_quit: bool,
@@ -38,7 +39,7 @@ pub struct Sitting {
     news: Vec<String>,
 }
 
-impl Sitting {
+impl PlaySession {
     pub fn new(sheet: Scoresheet, opponent: Option<Opponent>, slot: Option<Slot>) -> Self {
         Self {
             is_flipped: opponent.as_ref().is_some_and(|opponent| opponent.color == Color::White),
@@ -67,15 +68,15 @@ impl Sitting {
     pub fn advance(&mut self, patience: Duration) -> Result<(), EngineFault> {
         self.watch_clock();
         while self.is_opponents_turn() {
-            let Some(Opponent { thinker, limits, .. }) = &mut self.opponent else { break };
-            if !thinker.is_thinking() {
-                thinker.think(
+            let Some(Opponent { engine, limits, .. }) = &mut self.opponent else { break };
+            if !engine.is_thinking() {
+                engine.think(
                     self.sheet.game().clone(),
                     limits.clone(),
                     self.sheet.clocks().map(|it| it.sides),
                 );
             }
-            match thinker.next_thought(patience) {
+            match engine.next_thought(patience) {
                 Some(Thought::Report(report)) if report.rank == 1 => {
                     self.opponents_score = Some(report.score)
                 }
@@ -183,7 +184,7 @@ impl Sitting {
 
     fn after_change(&mut self) {
         (self.hint, self.is_draw_offered) = (None, false);
-        self.opponent.iter_mut().for_each(|opponent| opponent.thinker.cancel());
+        self.opponent.iter_mut().for_each(|opponent| opponent.engine.cancel());
         if let Some(ending) = self.sheet.ending() {
             self.say(format!("{ending} ({})", self.sheet.record.result()));
         }

@@ -1,15 +1,25 @@
-//! Spielmann itself or another program, behind one face, for the tools that take `--engine`.
+//! Driving an engine: Spielmann inside this process, or any UCI program through `client`.
+
+mod client;
+mod info;
+mod process;
+mod time_control;
 
 use std::path::PathBuf;
 
-use super::{Client, Fault, Request};
+pub use self::client::{Client, Fault, Request};
+#[cfg(any(test, fuzzing))]
+pub use self::info::{parse_info, parse_option};
+pub use self::time_control::{Clocks, TimeControl};
 use crate::chess::{Game, Move};
 use crate::engine::Engine;
-use crate::search::{Limits, Report, StopHandle};
+use crate::search::{Limits, Report};
+use crate::support::StopHandle;
+use crate::support::parallel::NoThread;
 
 /// Which engine to start, and how to set it up.
 #[derive(Clone, Debug, Default)]
-pub struct EngineChoice {
+pub struct PlayerSpec {
     /// `None` is Spielmann, inside this process.
     pub program: Option<PathBuf>,
     pub options: Vec<(String, String)>,
@@ -22,22 +32,28 @@ pub struct EngineFault {
     pub fault: Fault,
 }
 
-pub enum AnyEngine {
-    Own(Box<Engine>),
-    Other(Client),
+impl From<NoThread> for EngineFault {
+    fn from(NoThread(cause): NoThread) -> Self {
+        Self { engine: "a thread".to_owned(), fault: Fault::Start(cause) }
+    }
 }
 
-impl EngineChoice {
-    pub fn start(&self) -> Result<AnyEngine, EngineFault> {
+pub enum Player {
+    BuiltIn(Box<Engine>),
+    External(Client),
+}
+
+impl PlayerSpec {
+    pub fn start(&self) -> Result<Player, EngineFault> {
         let not_started = |engine: String| |fault| EngineFault { engine, fault };
         let mut engine = match &self.program {
-            Some(program) => AnyEngine::Other(
+            Some(program) => Player::External(
                 Client::start(program).map_err(not_started(program.display().to_string()))?,
             ),
             None => {
                 let engine =
                     Engine::new().map_err(|cause| Fault::Start(std::io::Error::other(cause)));
-                AnyEngine::Own(Box::new(engine.map_err(not_started("Spielmann".to_owned()))?))
+                Player::BuiltIn(Box::new(engine.map_err(not_started("Spielmann".to_owned()))?))
             }
         };
         self.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
@@ -45,35 +61,35 @@ impl EngineChoice {
     }
 }
 
-impl AnyEngine {
+impl Player {
     pub fn name(&self) -> &str {
         match self {
-            Self::Own(_) => super::reply::NAME,
-            Self::Other(client) => client.name(),
+            Self::BuiltIn(_) => crate::uci::NAME,
+            Self::External(client) => client.name(),
         }
     }
 
     pub fn has_option(&self, name: &str) -> bool {
         match self {
-            Self::Own(_) => true,
-            Self::Other(client) => client.has_option(name),
+            Self::BuiltIn(_) => true,
+            Self::External(client) => client.has_option(name),
         }
     }
 
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), EngineFault> {
         let result = match self {
-            Self::Own(engine) => {
+            Self::BuiltIn(engine) => {
                 engine.set_option(name, value).map_err(|cause| Fault::BadOption(cause.to_string()))
             }
-            Self::Other(client) => client.set_option(name, value),
+            Self::External(client) => client.set_option(name, value),
         };
         result.map_err(|fault| self.blame(fault))
     }
 
     pub fn new_game(&mut self) -> Result<(), EngineFault> {
         match self {
-            Self::Own(engine) => engine.new_game(),
-            Self::Other(client) => client.new_game().map_err(|fault| self.blame(fault))?,
+            Self::BuiltIn(engine) => engine.new_game(),
+            Self::External(client) => client.new_game().map_err(|fault| self.blame(fault))?,
         }
         Ok(())
     }
@@ -86,16 +102,16 @@ impl AnyEngine {
     ) -> Result<Option<Move>, EngineFault> {
         let position = request.game.position();
         match self {
-            Self::Own(engine) => {
+            Self::BuiltIn(engine) => {
                 let clock = request.clocks.map(|clocks| clocks[position.side_to_move().index()]);
                 let limits = Limits { clock, ..request.limits.clone() };
                 Ok(engine.search(request.game, &limits, request.stop, on_report))
             }
-            Self::Other(_) if position.count_legal_moves() == 0 => {
+            Self::External(_) if position.count_legal_moves() == 0 => {
                 on_report(&Report::of_finished_game(position));
                 Ok(None)
             }
-            Self::Other(client) => match client.search(request, on_report) {
+            Self::External(client) => match client.search(request, on_report) {
                 Ok(answer) => Ok(Some(answer.best_move)),
                 Err(fault) => Err(self.blame(fault)),
             },

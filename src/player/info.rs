@@ -10,17 +10,17 @@ const LARGEST_SCORE: i64 = 1_000_000;
 
 /// An option that the engine offers.
 #[derive(Clone)]
-pub struct Offered {
+pub struct OptionSpec {
     pub name: String,
     /// The least and the most, if it takes a number.
     pub range: Option<(i64, i64)>,
 }
 
 /// The line's words must be one space apart.
-pub fn parse_option(line: &str) -> Option<Offered> {
+pub fn parse_option(line: &str) -> Option<OptionSpec> {
     let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
     let after = |key| rest.split(' ').skip_while(|&word| word != key).nth(1)?.parse().ok();
-    Some(Offered { name: name.to_owned(), range: after("min").zip(after("max")) })
+    Some(OptionSpec { name: name.to_owned(), range: after("min").zip(after("max")) })
 }
 
 /// An `info` line with a score.
@@ -45,7 +45,7 @@ pub fn parse_info(line: &str, position: &Position) -> Option<Heard> {
             "nodes" => report.nodes = count()?,
             "time" => report.elapsed = Duration::from_millis(count()?),
             "wdl" => {
-                report.permille = Some([count()?, count()?, count()?].map(|it| it.min(1000) as u16))
+                report.wdl = Some([count()?, count()?, count()?].map(|it| it.min(1000) as u16))
             }
             "cp" => score = Some(Score::Centipawns(in_range(number()?))),
             "mate" => score = Some(Score::Mate(in_range(number()?))),
@@ -79,7 +79,7 @@ mod tests {
         let line = "info depth 9 score cp -12 upperbound wdl 1 990 9 pv e2e4 e7e5 nodes 77";
         let Heard { report, has_illegal_move } = parse_info(line, &Position::start()).unwrap();
         assert_eq!(
-            (report.score, report.bound, report.permille),
+            (report.score, report.bound, report.wdl),
             (Score::Centipawns(-12), Bound::Upper, Some([1, 990, 9]))
         );
         assert_eq!(

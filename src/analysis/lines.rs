@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::json::ScoreJson;
 use crate::chess::{CastlingStyle, Position};
-use crate::search::Report;
+use crate::search::{Report, Score};
 
 const SHOWN_PLIES: usize = 9;
 
@@ -15,10 +14,27 @@ pub fn table(position: &Position, lines: &[Report]) -> String {
 
 pub fn row(position: &Position, report: &Report) -> String {
     let percent = |permille: u16| format!("{:>5.0}%", f64::from(permille) / 10.0);
-    let chances = permille_for_white(position, report).map(|it| it.map(percent).concat());
+    let chances = wdl_for_white(position, report).map(|it| it.map(percent).concat());
     let score = report.score.for_white(position.side_to_move());
     let moves = position.san_line(report.first_plies(SHOWN_PLIES));
     format!("{score:>7} {:>6} {:>18}  {moves}", report.depth, chances.unwrap_or_default())
+}
+
+/// `{"cp": 35}` or `{"mate": -2}`, for White.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ScoreJson {
+    Cp(i32),
+    Mate(i32),
+}
+
+impl From<Score> for ScoreJson {
+    fn from(score: Score) -> Self {
+        match score {
+            Score::Centipawns(centipawns) => Self::Cp(centipawns),
+            Score::Mate(moves) => Self::Mate(moves),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -36,7 +52,7 @@ impl LineJson {
         let style = CastlingStyle::for_chess960(position.needs_chess960());
         Self {
             score: report.score.for_white(position.side_to_move()).into(),
-            wdl: permille_for_white(position, report),
+            wdl: wdl_for_white(position, report),
             depth: report.depth,
             nodes: report.nodes,
             san: position.san_moves(&report.line),
@@ -49,7 +65,7 @@ impl LineJson {
     }
 }
 
-fn permille_for_white(position: &Position, report: &Report) -> Option<[u16; 3]> {
-    let [wins, draws, losses] = report.permille?;
+fn wdl_for_white(position: &Position, report: &Report) -> Option<[u16; 3]> {
+    let [wins, draws, losses] = report.wdl?;
     Some(position.side_to_move().pick([wins, draws, losses], [losses, draws, wins]))
 }

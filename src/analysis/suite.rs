@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 use super::lines::LineJson;
 use crate::chess::{Epd, Game, Move};
 use crate::formats::{EpdFileError, EpdReader};
-use crate::search::{Limits, Report, Score, StopHandle};
-use crate::text::{printable, quoted};
-use crate::uci::{AnyEngine, EngineFault};
+use crate::player::{EngineFault, Player};
+use crate::search::{Limits, Report, Score};
+use crate::support::StopHandle;
+use crate::support::text::{printable, quoted};
 
 const OPCODES: [&str; 3] = ["bm", "am", "dm"];
 
@@ -43,7 +44,7 @@ impl Problem {
 
     pub fn attempt(
         self,
-        engine: &mut AnyEngine,
+        engine: &mut Player,
         limits: &Limits,
         stop: &StopHandle,
     ) -> Result<Attempt, EngineFault> {

@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 
 use vampirc_uci::{Serializable, UciMessage};
 
-use super::heard::{Offered, parse_info, parse_option};
+use super::info::{OptionSpec, parse_info, parse_option};
 use super::process::Process;
-use super::reply::coordinates;
 use crate::chess::{CastlingStyle, Color, Game, Move, Position};
-use crate::interrupt;
-use crate::search::{Clock, Limits, Report, StopHandle};
-use crate::text::{printable, quoted};
+use crate::search::{Clock, Limits, Report};
+use crate::support::StopHandle;
+use crate::support::interrupt;
+use crate::support::text::{printable, quoted};
+use crate::uci::coordinates;
 
 /// How long an engine may take over anything but a search.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -65,7 +66,7 @@ pub struct Answer {
 pub struct Client {
     process: Process,
     name: String,
-    options: Vec<Offered>,
+    options: Vec<OptionSpec>,
     is_chess960: bool,
 }
 
@@ -95,7 +96,7 @@ impl Client {
     /// A setting that would be ignored is refused, since it would falsify a measurement.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Fault> {
         let found = self.options.iter().find(|known| known.name.eq_ignore_ascii_case(name));
-        let Offered { name, range } =
+        let OptionSpec { name, range } =
             found.cloned().ok_or_else(|| Fault::UnknownOption(name.to_owned()))?;
         if let Some((least, most)) = range
             .filter(|&(least, most)| !value.parse().is_ok_and(|it| (least..=most).contains(&it)))

@@ -11,7 +11,7 @@ use same_file::Handle;
 
 use super::Draft;
 use super::identity::target;
-use crate::compression::{self, Compression};
+use crate::support::compression::{self, Compression};
 
 /// How long another writer may keep the file.
 const PATIENCE: Duration = Duration::from_secs(60);

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::formats::decode;
-use crate::lines::bounded_lines;
+use crate::support::lines::bounded_lines;
 
 /// How long a program gets to end by itself.
 const FAREWELL: Duration = Duration::from_millis(300);
@@ -54,7 +54,7 @@ impl Process {
     /// A line, and when it arrived.
     pub fn receive(&self, timeout: Duration) -> Result<(String, Instant), RecvTimeoutError> {
         let received = self.from_child.recv_timeout(timeout)?;
-        log::debug!("from {}: {}", self.child.id(), crate::text::printable(&received.0));
+        log::debug!("from {}: {}", self.child.id(), crate::support::text::printable(&received.0));
         Ok(received)
     }
 }

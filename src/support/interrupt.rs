@@ -5,8 +5,8 @@ use std::sync::{Once, OnceLock, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use crate::files;
-use crate::search::StopHandle;
+use crate::support::StopHandle;
+use crate::support::files;
 
 /// What shells report for a process ended by Ctrl-C.
 pub const EXIT_CODE: u8 = 130;
