@@ -14,8 +14,9 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # Built against glibc 2.28, so that they start on any Linux since 2018.
+          - { os: ubuntu-24.04, container: "almalinux:8", target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, container: "almalinux:8", target: aarch64-unknown-linux-gnu }
           - { os: macos-latest, target: aarch64-apple-darwin }
           # Linked statically, so that it starts without the Visual C++ runtime.
           - os: windows-latest
@@ -23,6 +24,7 @@ jobs:
             suffix: .exe
             flags: -C target-feature=+crt-static
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -31,6 +33,11 @@ jobs:
       PROGRAM: target/${{ matrix.target }}/release/spielmann${{ matrix.suffix }}
       RUSTFLAGS: ${{ matrix.flags }}
     steps:
+      - if: matrix.container
+        run: |
+          dnf install -y gcc git tar gzip
+          curl -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET"
       - run: cargo +1.95 build --release --locked --target "$TARGET"

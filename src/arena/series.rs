@@ -67,7 +67,7 @@ impl Match {
         }
         let new_board = |_| Board {
             seats: self.entrants.each_ref().map(Seat::new),
-            judge: InlineEngine::new(Network::embedded()).ok(),
+            judge: InlineEngine::new(Network::frozen()).ok(),
         };
         let mut boards: Vec<Board> =
             (0..self.pairs.clamp(1, self.boards as u64)).map(new_board).collect();

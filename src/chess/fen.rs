@@ -48,11 +48,10 @@ pub enum FenError {
     OpponentInCheck(Color),
 }
 
-impl Position {
-    /// Reads a FEN, of which only the board is required, and lists the rights that were dropped.
-    pub(crate) fn from_fen(fen: &str) -> Result<(Self, Vec<Repair>), FenError> {
+impl Setup {
+    fn from_fen(fen: &str) -> Result<Self, FenError> {
         let mut fields = fen.split_whitespace();
-        let setup = Setup {
+        let setup = Self {
             pieces: parse_board(fields.next().ok_or(FenError::Empty)?)?,
             side_to_move: field(fields.next(), "side to move", Color::White, parse_side)?,
             castling: field(fields.next(), "castling field", Vec::new(), parse_castling)?,
@@ -62,8 +61,22 @@ impl Position {
         };
         match fields.next() {
             Some(extra) => Err(FenError::TrailingText(extra.to_owned())),
-            None => setup.validate(),
+            None => Ok(setup),
         }
+    }
+}
+
+impl Position {
+    /// Reads a FEN, of which only the board is required, and lists the rights that were dropped.
+    pub(crate) fn from_fen(fen: &str) -> Result<(Self, Vec<Repair>), FenError> {
+        Setup::from_fen(fen)?.validate()
+    }
+
+    /// As `from_fen`, but `KQkq` mean only the castling of standard chess.
+    pub(crate) fn from_standard_fen(fen: &str) -> Result<(Self, Vec<Repair>), FenError> {
+        let mut setup = Setup::from_fen(fen)?;
+        let dropped = setup.drop_chess960_castling();
+        setup.validate().map(|(position, repairs)| (position, [dropped, repairs].concat()))
     }
 
     /// The first four FEN fields, which EPD shares.

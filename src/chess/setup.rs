@@ -38,6 +38,23 @@ impl fmt::Display for Repair {
 }
 
 impl Setup {
+    /// Drops each of `KQkq` whose king or rook is off its square of standard chess.
+    pub fn drop_chess960_castling(&mut self) -> Vec<Repair> {
+        let is_displaced = |letter: &mut char| {
+            let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
+            let stands = |role, file| {
+                let home = Square::new(file, color.relative_rank(0));
+                self.pieces.contains(&(Piece::new(color, role), home))
+            };
+            match letter.to_ascii_lowercase() {
+                'k' => !stands(Role::King, 4) || !stands(Role::Rook, 7),
+                'q' => !stands(Role::King, 4) || !stands(Role::Rook, 0),
+                _ => false,
+            }
+        };
+        self.castling.extract_if(.., is_displaced).map(Repair::Castling).collect()
+    }
+
     pub fn validate(&self) -> Result<(Position, Vec<Repair>), FenError> {
         let mut position = Position::empty(self.side_to_move);
         for &(piece, square) in &self.pieces {

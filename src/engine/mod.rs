@@ -1,6 +1,7 @@
 //! The engine as a whole: options, threads, and the choice of a move.
 
 pub mod bench;
+mod hash_file;
 mod inline;
 mod levels;
 pub mod openings;
@@ -19,12 +20,12 @@ use rand::{RngExt, SeedableRng};
 
 pub use self::inline::InlineEngine;
 use self::levels::Level;
-use self::options::{Change, Settings};
+use self::options::{Change, HashAction, Settings};
 use self::workers::{Job, Workers};
 use crate::chess::{Game, Move};
 use crate::formats::{self, Book, SyzygyFiles};
 use crate::nnue::{Network, Simd};
-use crate::search::{Limits, Report, Reservation, TablebaseProbe, TranspositionTable};
+use crate::search::{Limits, Report, Reservation, SearchEvent, TablebaseProbe, TranspositionTable};
 use crate::support::StopHandle;
 use crate::support::random::Random;
 
@@ -64,8 +65,7 @@ impl EngineError {
 pub struct Engine {
     settings: Settings,
     table: Arc<TranspositionTable>,
-    /// Clearing a large table takes time, which an untouched one need not cost.
-    has_searched: bool,
+    table_content: TableContent,
     workers: Workers,
     network: Arc<Network>,
     tables: Option<Arc<SyzygyFiles>>,
@@ -73,6 +73,15 @@ pub struct Engine {
     random: Random,
     /// What the user should hear of, though it stops nothing.
     notices: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum TableContent {
+    /// Clearing a large table takes time, which an untouched one need not cost.
+    Nothing,
+    /// It outlasts the `ucinewgame` that a GUI sends before its first search.
+    Loaded,
+    Searched,
 }
 
 impl Engine {
@@ -92,9 +101,10 @@ impl Engine {
                 TranspositionTable::new(settings.hash_megabytes).map_err(EngineError::new)?,
             ),
             settings,
-            has_searched: false,
+            table_content: TableContent::Nothing,
             workers: Workers::new(simd).map_err(EngineError::new)?,
-            network: Network::embedded(),
+            // A new built-in network must not upset the unit tests.
+            network: if cfg!(test) { Network::frozen() } else { Network::embedded() },
             tables: None,
             book: None,
             random: Random::from_rng(&mut rand::rng()),
@@ -113,7 +123,9 @@ impl Engine {
     pub fn set_option(&mut self, name: &str, value: impl AsRef<OsStr>) -> Result<(), EngineError> {
         let mut wanted = self.settings.clone();
         match wanted.set(name, value.as_ref()).map_err(EngineError)? {
-            Change::Button => self.new_game(),
+            Change::Button(HashAction::Clear) => self.forget(),
+            Change::Button(HashAction::Save) => self.save_hash()?,
+            Change::Button(HashAction::Load) => self.load_hash()?,
             Change::Value => self.prepare_for(&wanted)?,
         }
         self.settings = wanted;
@@ -123,12 +135,19 @@ impl Engine {
     /// Forgets what earlier searches taught, so that the next one does not depend on them.
     ///
     /// ```
-    /// spielmann::Engine::new()?.new_game();
+    /// use spielmann::{Engine, Game, Limits, StopHandle};
+    /// let (mut engine, mut nodes) = (Engine::new()?, [0, 0]);
+    /// for count in &mut nodes {
+    ///     engine.new_game();
+    ///     let limits = Limits::new().depth(8);
+    ///     engine.search(&Game::new(), &limits, &StopHandle::new(), |it| *count = it.nodes);
+    /// }
+    /// assert_eq!(nodes[0], nodes[1]);
     /// # Ok::<(), spielmann::EngineError>(())
     /// ```
     pub fn new_game(&mut self) {
-        if std::mem::take(&mut self.has_searched) {
-            self.workers.clear(&self.table);
+        if self.table_content != TableContent::Loaded {
+            self.forget();
         }
     }
 
@@ -152,14 +171,29 @@ impl Engine {
         stop: &StopHandle,
         mut on_report: impl FnMut(&Report),
     ) -> Option<Move> {
+        self.search_with_events(game, limits, stop, |event| {
+            if let SearchEvent::Line(report) = event {
+                on_report(&report);
+            }
+        })
+    }
+
+    /// As `search`, with what happens between the iterations too.
+    pub(crate) fn search_with_events(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &StopHandle,
+        mut on_event: impl FnMut(SearchEvent),
+    ) -> Option<Move> {
         if game.position().count_legal_moves() == 0 {
-            on_report(&Report::of_finished_game(game.position()));
+            on_event(SearchEvent::Line(Report::of_finished_game(game.position())));
             return None;
         }
         let job = self.plan(game, limits.clone(), stop);
-        self.has_searched = true;
+        self.table_content = TableContent::Searched;
         self.table.begin_search();
-        let best = self.workers.search(job, &mut on_report);
+        let best = self.workers.search(job, &mut on_event);
         self.notices.extend(self.tables.iter().flat_map(|tables| tables.new_failures()));
         best
     }
@@ -176,6 +210,20 @@ impl Engine {
         std::mem::take(&mut self.notices)
     }
 
+    fn forget(&mut self) {
+        if std::mem::replace(&mut self.table_content, TableContent::Nothing)
+            != TableContent::Nothing
+        {
+            self.workers.clear(&self.table);
+        }
+    }
+
+    /// The levels are calibrated on a network of their own.
+    fn network_in_use(&self) -> Arc<Network> {
+        let is_level = self.settings.limits_strength && self.settings.eval_file.is_empty();
+        if is_level { Network::frozen() } else { Arc::clone(&self.network) }
+    }
+
     /// Loads and allocates whatever differs from the present settings.
     fn prepare_for(&mut self, wanted: &Settings) -> Result<(), EngineError> {
         if wanted.hash_megabytes != self.settings.hash_megabytes {
@@ -184,6 +232,7 @@ impl Engine {
             let room = room.map_err(EngineError::new)?;
             // The old table goes first, so that the two never take memory together.
             self.table = Arc::new(Reservation::placeholder().fill());
+            self.forget();
             self.table = Arc::new(room.fill());
         }
         self.workers.resize(wanted.threads as usize).map_err(EngineError::new)?;
@@ -205,7 +254,7 @@ impl Engine {
             });
         }
         if !wanted.values_positions_like(&self.settings) {
-            self.new_game();
+            self.forget();
         }
         Ok(())
     }
@@ -223,7 +272,7 @@ impl Engine {
         Job {
             game: game.clone(),
             limits,
-            network: Arc::clone(&self.network),
+            network: self.network_in_use(),
             table: Arc::clone(&self.table),
             tablebases: self.tablebases().filter(|_| level.is_none()),
             noise: level.as_ref().and_then(|level| level.noise(self.random.random())),

@@ -11,6 +11,7 @@ use crate::support::text::quoted;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub hash_megabytes: u64,
+    pub hash_file: OsString,
     pub threads: u64,
     pub lines: u64,
     /// Only tells the GUI that the engine can ponder; `go ponder` works either way.
@@ -33,6 +34,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             hash_megabytes: 16,
+            hash_file: OsString::new(),
             threads: 1,
             lines: 1,
             ponder: false,
@@ -52,9 +54,16 @@ impl Default for Settings {
     }
 }
 
+#[derive(Clone, Copy)]
+pub enum HashAction {
+    Clear,
+    Save,
+    Load,
+}
+
 /// Where an option keeps its value.
 pub enum Field<'a> {
-    Button,
+    Button(HashAction),
     Check(&'a mut bool),
     Spin(&'a mut u64, RangeInclusive<u64>),
     Path(&'a mut OsString),
@@ -62,16 +71,16 @@ pub enum Field<'a> {
 
 /// What setting an option asks of the engine.
 pub enum Change {
-    Button,
+    Button(HashAction),
     Value,
 }
 
 impl Settings {
     /// Every option by its UCI name, in the order that `uci` lists them.
-    pub fn fields(&mut self) -> [(&'static str, Field<'_>); 17] {
+    pub fn fields(&mut self) -> [(&'static str, Field<'_>); 20] {
         [
             ("Hash", Field::Spin(&mut self.hash_megabytes, 1..=1 << 25)),
-            ("Clear Hash", Field::Button),
+            ("Clear Hash", Field::Button(HashAction::Clear)),
             ("Threads", Field::Spin(&mut self.threads, 1..=1024)),
             ("MultiPV", Field::Spin(&mut self.lines, 1..=256)),
             ("Ponder", Field::Check(&mut self.ponder)),
@@ -87,6 +96,9 @@ impl Settings {
             ("OwnBook", Field::Check(&mut self.own_book)),
             ("BookFile", Field::Path(&mut self.book_file)),
             ("EvalFile", Field::Path(&mut self.eval_file)),
+            ("Hash File", Field::Path(&mut self.hash_file)),
+            ("Save Hash", Field::Button(HashAction::Save)),
+            ("Load Hash", Field::Button(HashAction::Load)),
         ]
     }
 
@@ -101,7 +113,7 @@ impl Settings {
         let found = self.fields().into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         let (name, field) = found.ok_or_else(|| format!("there is no option {}", quoted(name)))?;
         match field {
-            Field::Button => return Ok(Change::Button),
+            Field::Button(button) => return Ok(Change::Button(button)),
             Field::Check(is_on) => {
                 let refusal = |_| format!("{name} takes true or false, not {}", quoted(&text));
                 *is_on = text.trim().to_ascii_lowercase().parse().map_err(refusal)?;

@@ -98,7 +98,8 @@ fn dead_draws_score_exactly_zero() {
 }
 
 #[test]
-fn basic_endings_are_won_without_tables() {
+fn acceptance_the_built_in_network_wins_basic_endings_without_tables() {
+    let engine = |options| Engine { network: Network::embedded(), ..engine(options) };
     for men in ["1Q2K3", "R3K3", "2B1KB2", "1N2KB2"] {
         let game = Game::parse(&format!("8/8/8/4k3/8/8/8/{men} w"), "");
         assert_eq!(
@@ -152,6 +153,41 @@ fn a_hash_table_beyond_32_bits_works() {
 }
 
 #[test]
+fn saved_analysis_is_loaded_by_another_engine_and_outlasts_its_first_new_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("start.hash");
+    let file = ("Hash File", path.to_str().unwrap());
+    let nodes =
+        |engine: &mut Engine| lines(engine, &Game::new(), &Limits::new().depth(16))[0].nodes;
+    let mut first = engine(&[file]);
+    let cold = nodes(&mut first);
+    first.set_option("Save Hash", "").unwrap();
+    let mut second = engine(&[("Hash", "24"), file, ("Load Hash", "")]);
+    second.new_game();
+    let warm = nodes(&mut second);
+    assert!(warm < cold / 10, "{warm} against {cold}");
+    assert_eq!(nodes(&mut engine(&[file, ("Load Hash", ""), ("Clear Hash", "")])), cold);
+}
+
+#[test]
+fn saving_the_hash_table_replaces_neither_another_file_nor_analysis_with_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (games, analysis) = (folder.path().join("games.pgn"), folder.path().join("a.hash"));
+    let save = |engine: &mut Engine, path: &Path| {
+        engine.set_option("Hash File", path).unwrap();
+        engine.set_option("Save Hash", "").map_err(|error| error.to_string())
+    };
+    let mut searched = engine(&[]);
+    lines(&mut searched, &Game::new(), &Limits::new().depth(3));
+    fs::write(&games, "1. e4 *").unwrap();
+    assert!(save(&mut searched, &games).unwrap_err().contains("not a hash file"));
+    assert_eq!(fs::read(&games).unwrap(), b"1. e4 *");
+    assert!(save(&mut searched, Path::new("")).unwrap_err().contains("Hash File first"));
+    assert_eq!((save(&mut searched, &analysis), save(&mut searched, &analysis)), (Ok(()), Ok(())));
+    assert!(save(&mut engine(&[]), &analysis).unwrap_err().contains("nothing has been searched"));
+}
+
+#[test]
 fn a_bad_file_keeps_the_old_network() {
     let (mut engine, fixtures) =
         (engine(&[]), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures"));
@@ -188,8 +224,7 @@ fn a_level_varies_its_openings() {
 
 /// The share of a level's moves, in games against itself, that a deeper look finds to drop a piece.
 fn giveaway_rate(start: &str) -> f64 {
-    let (mut player, mut judge) =
-        (at_level("1800"), InlineEngine::new(Network::embedded()).unwrap());
+    let (mut player, mut judge) = (at_level("1800"), InlineEngine::new(Network::frozen()).unwrap());
     let (mut giveaways, mut moves) = (0, 0);
     for _ in 0..25 {
         let mut game = Game::parse(start, "");
@@ -282,6 +317,17 @@ fn tables_hide_no_line_and_are_probed_in_the_search() {
             "{fen}"
         );
     }
+}
+
+#[test]
+#[ignore = "needs SPIELMANN_TEST_DATA"]
+fn a_rounded_distance_at_the_fifty_move_limit_is_no_proven_win() {
+    let score = |clock: u32| {
+        let game = Game::parse(&format!("7K/8/4N3/8/4kB2/8/8/8 w - - {clock} 80"), "");
+        lines(&mut with_tables(), &game, &Limits::new().depth(2))[0].score
+    };
+    assert_eq!(score(44), Score::Centipawns(0));
+    assert!(matches!(score(42), Score::Centipawns(19_000..)));
 }
 
 #[test]

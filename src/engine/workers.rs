@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use crate::chess::{Game, Move};
 use crate::nnue::{Network, Simd};
 use crate::search::{
-    self, Corrections, EvalNoise, Limits, Report, SearchResult, Searcher, TablebaseProbe, Task,
-    TranspositionTable,
+    self, Corrections, EvalNoise, Limits, Report, SearchEvent, SearchResult, Searcher,
+    TablebaseProbe, Task, TranspositionTable,
 };
 use crate::support::StopHandle;
 use crate::support::memory;
@@ -58,8 +58,8 @@ impl Job {
     }
 }
 
-enum Event {
-    Report(Report),
+enum Message {
+    Event(SearchEvent),
     /// A thread's result, with its index and, from a helper, the report that goes with it.
     Finished(usize, SearchResult, Option<Report>),
 }
@@ -120,8 +120,8 @@ impl Workers {
     }
 
     /// Returns once every thread has left the search.
-    pub fn search(&self, job: Job, on_report: &mut dyn FnMut(&Report)) -> Option<Move> {
-        let (job, (sender, events)) = (Arc::new(job), mpsc::channel());
+    pub fn search(&self, job: Job, on_event: &mut dyn FnMut(SearchEvent)) -> Option<Move> {
+        let (job, (sender, messages)) = (Arc::new(job), mpsc::channel());
         let count = if job.uses_helpers { self.threads.len() } else { 1 };
         for (index, thread) in self.threads[..count].iter().enumerate() {
             let (job, sender) = (Arc::clone(&job), sender.clone());
@@ -133,10 +133,10 @@ impl Workers {
         drop(sender);
 
         let mut finished = Vec::new();
-        for event in events {
-            match event {
-                Event::Report(report) => on_report(&report),
-                Event::Finished(index, result, report) => finished.push((index, result, report)),
+        for message in messages {
+            match message {
+                Message::Event(event) => on_event(event),
+                Message::Finished(index, result, report) => finished.push((index, result, report)),
             }
         }
         finished.sort_by_key(|&(index, ..)| index);
@@ -144,7 +144,7 @@ impl Workers {
         let (_, result, report) = finished.into_iter().nth(search::elect(&results))?;
         if let Some(report) = report {
             let (nodes, elapsed) = (job.nodes.load(Relaxed), job.started.elapsed());
-            on_report(&Report { nodes, elapsed, ..report });
+            on_event(SearchEvent::Line(Report { nodes, elapsed, ..report }));
         }
         Some(result.best_move)
     }
@@ -175,15 +175,15 @@ fn spawn(
     Ok(sender)
 }
 
-fn lead(searcher: &mut Searcher, job: &Job, events: &mpsc::Sender<Event>) {
-    let mut report = |report| drop(events.send(Event::Report(report)));
-    if let Some(result) = searcher.search(job.task(), Some(&mut report)) {
-        let _ = events.send(Event::Finished(0, result, None));
+fn lead(searcher: &mut Searcher, job: &Job, caller: &mpsc::Sender<Message>) {
+    let mut pass_on = |event| drop(caller.send(Message::Event(event)));
+    if let Some(result) = searcher.search(job.task(), Some(&mut pass_on)) {
+        let _ = caller.send(Message::Finished(0, result, None));
     }
     job.helpers_stop.stop();
 }
 
-fn help(searcher: &mut Searcher, index: usize, job: &Job, events: &mpsc::Sender<Event>) {
+fn help(searcher: &mut Searcher, index: usize, job: &Job, caller: &mpsc::Sender<Message>) {
     let limits =
         Limits { moves: job.limits.moves.clone(), nodes: job.limits.nodes, ..Limits::new() };
     let task = Task { limits: &limits, stop: &job.helpers_stop, proves_mates: false, ..job.task() };
@@ -193,7 +193,12 @@ fn help(searcher: &mut Searcher, index: usize, job: &Job, events: &mpsc::Sender<
         return;
     }
     let mut last_report = None;
-    if let Some(result) = searcher.search(task, Some(&mut |report| last_report = Some(report))) {
-        let _ = events.send(Event::Finished(index, result, last_report));
+    let mut keep_line = |event| {
+        if let SearchEvent::Line(report) = event {
+            last_report = Some(report);
+        }
+    };
+    if let Some(result) = searcher.search(task, Some(&mut keep_line)) {
+        let _ = caller.send(Message::Finished(index, result, last_report));
     }
 }

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub use decoding::decode;
 pub use epd_file::{EpdFileError, EpdReader};
 pub use polyglot::Book;
-pub use syzygy::{SyzygyFiles, Wdl};
+pub use syzygy::{Dtz, SyzygyFiles, Wdl};
 
 /// A GUI may send a path in Latin-1 where the disk has UTF-8, or wrap it in quotes.
 pub fn as_spelt_on_disk(path: &Path) -> PathBuf {

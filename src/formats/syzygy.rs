@@ -7,13 +7,23 @@ use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
 use shakmaty::Chess;
-use shakmaty_syzygy::{ProbeError, SyzygyError, Tablebase};
+use shakmaty_syzygy::{MaybeRounded, ProbeError, SyzygyError, Tablebase};
 
 use super::shakmaty_bridge;
 use crate::chess::Position;
 
 /// A result with perfect play, for the side to move.
 pub use shakmaty_syzygy::Wdl;
+
+/// The distance to zeroing, for the side to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Dtz {
+    /// To the next capture, pawn move or mate: negative when losing, zero when drawn, and over
+    /// 100 when the fifty-move rule comes first.
+    pub plies: i32,
+    /// Some tables count whole moves, and may then be one ply short.
+    pub is_rounded: bool,
+}
 
 pub struct SyzygyFiles {
     library: Tablebase<Chess>,
@@ -59,12 +69,11 @@ impl SyzygyFiles {
         self.noting(self.library.probe_wdl_after_zeroing(&shakmaty_bridge::position(position)?))
     }
 
-    /// Plies to the next capture, pawn move or mate: negative when losing, zero when drawn, and
-    /// over 100 when the fifty-move rule comes first. It may be one ply short.
-    pub fn distance_to_zeroing(&self, position: &Position) -> Option<i32> {
+    pub fn distance_to_zeroing(&self, position: &Position) -> Option<Dtz> {
         let distance =
             self.noting(self.library.probe_dtz(&shakmaty_bridge::position(position)?))?;
-        Some(distance.ignore_rounding().0)
+        let is_rounded = matches!(distance, MaybeRounded::Rounded(_));
+        Some(Dtz { plies: distance.ignore_rounding().0, is_rounded })
     }
 
     /// One message for each unreadable table that has come to light since the last call.

@@ -22,7 +22,9 @@ pub fn commands(bytes: &[u8]) {
     for line in bytes.split(|&byte| byte == b'\n') {
         match Command::parse(line) {
             Command::Position(arguments) => {
-                game = accepted(parse_position(&arguments)).map_or(game, |(game, _)| game);
+                let is_chess960 = line.len() % 2 == 0;
+                game = accepted(parse_position(&arguments, is_chess960))
+                    .map_or(game, |(game, _)| game);
                 assert_sound(game.position());
             }
             Command::Go(mut go) => {

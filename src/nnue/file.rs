@@ -39,6 +39,15 @@ impl Network {
         Arc::clone(&EMBEDDED)
     }
 
+    /// A network that never changes, so that neither do the playing levels.
+    pub fn frozen() -> Arc<Self> {
+        static FROZEN: LazyLock<Arc<Network>> = LazyLock::new(|| {
+            let network = Network::from_bytes(include_bytes!("frozen.nnue"));
+            Arc::new(network.expect("the frozen network is tested to be whole"))
+        });
+        Arc::clone(&FROZEN)
+    }
+
     pub fn read(input: impl Read) -> Result<Self, NetworkError> {
         let mut bytes = Vec::new();
         input.take(MAX_BYTES).read_to_end(&mut bytes)?;

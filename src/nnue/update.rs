@@ -70,8 +70,11 @@ fn combine<const N: usize>(
     operation: impl Fn(i16, i16) -> i16,
 ) {
     for (block, sums) in sums.iter_mut().enumerate() {
-        for (sum, weight) in sums.0.iter_mut().zip(weights(block)) {
-            *sum = operation(*sum, weight);
+        let weights = weights(block);
+        // With iterators, the checks of a test build would keep this from being vectorised.
+        #[allow(clippy::needless_range_loop)]
+        for lane in 0..LANES {
+            sums.0[lane] = operation(sums.0[lane], weights[lane]);
         }
     }
 }

@@ -15,9 +15,11 @@ pub struct Clock {
 /// When a search ends. The first limit reached ends it; with none it runs until it is stopped.
 ///
 /// ```
-/// use std::time::Duration;
-/// let limits = spielmann::Limits::new().depth(20).move_time(Duration::from_secs(1));
-/// assert_ne!(limits, spielmann::Limits::new());
+/// use spielmann::{Engine, Game, Limits, StopHandle};
+/// let (limits, mut depth) = (Limits::new().depth(2).nodes(1_000_000), 0);
+/// Engine::new()?.search(&Game::new(), &limits, &StopHandle::new(), |it| depth = it.depth);
+/// assert_eq!(depth, 2);
+/// # Ok::<(), spielmann::EngineError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Limits {
@@ -37,7 +39,16 @@ impl Limits {
     /// No limit at all.
     ///
     /// ```
-    /// assert_eq!(spielmann::Limits::new(), spielmann::Limits::default());
+    /// use spielmann::{Engine, Game, Limits, StopHandle};
+    /// let (stop, mut depth) = (StopHandle::new(), 0);
+    /// Engine::new()?.search(&Game::new(), &Limits::new(), &stop, |report| {
+    ///     depth = report.depth;
+    ///     if depth == 8 {
+    ///         stop.stop();
+    ///     }
+    /// });
+    /// assert!(depth >= 8);
+    /// # Ok::<(), spielmann::EngineError>(())
     /// ```
     pub fn new() -> Self {
         Self::default()
@@ -46,7 +57,11 @@ impl Limits {
     /// Ends after the iteration of this many plies.
     ///
     /// ```
-    /// let limits = spielmann::Limits::new().depth(12);
+    /// use spielmann::{Engine, Game, Limits, StopHandle};
+    /// let (limits, mut depth) = (Limits::new().depth(6), 0);
+    /// Engine::new()?.search(&Game::new(), &limits, &StopHandle::new(), |it| depth = it.depth);
+    /// assert_eq!(depth, 6);
+    /// # Ok::<(), spielmann::EngineError>(())
     /// ```
     #[must_use]
     pub fn depth(self, plies: u32) -> Self {
@@ -56,7 +71,11 @@ impl Limits {
     /// Ends after this many nodes, though never before the first iteration is whole.
     ///
     /// ```
-    /// let limits = spielmann::Limits::new().nodes(100_000);
+    /// use spielmann::{Engine, Game, Limits, StopHandle};
+    /// let (limits, mut nodes) = (Limits::new().nodes(5000), 0);
+    /// Engine::new()?.search(&Game::new(), &limits, &StopHandle::new(), |it| nodes = it.nodes);
+    /// assert!((5000..5100).contains(&nodes));
+    /// # Ok::<(), spielmann::EngineError>(())
     /// ```
     #[must_use]
     pub fn nodes(self, nodes: u64) -> Self {
@@ -66,7 +85,12 @@ impl Limits {
     /// Ends after this much time.
     ///
     /// ```
-    /// let limits = spielmann::Limits::new().move_time(std::time::Duration::from_millis(250));
+    /// use spielmann::{Engine, Game, Limits, StopHandle};
+    /// use std::time::{Duration, Instant};
+    /// let (limits, began) = (Limits::new().move_time(Duration::from_millis(100)), Instant::now());
+    /// Engine::new()?.search(&Game::new(), &limits, &StopHandle::new(), |_| {});
+    /// assert!(began.elapsed() >= Duration::from_millis(90));
+    /// # Ok::<(), spielmann::EngineError>(())
     /// ```
     #[must_use]
     pub fn move_time(self, time: Duration) -> Self {
@@ -76,9 +100,13 @@ impl Limits {
     /// Lets the engine budget its own time from the clock of the side to move.
     ///
     /// ```
+    /// use spielmann::{Engine, Game, Limits, StopHandle};
     /// use std::time::Duration;
-    /// let (remaining, increment) = (Duration::from_secs(180), Duration::from_secs(2));
-    /// let limits = spielmann::Limits::new().clock(remaining, increment);
+    /// // With no time left, the first iteration gives the move.
+    /// let (limits, mut depth) = (Limits::new().clock(Duration::ZERO, Duration::ZERO), 0);
+    /// Engine::new()?.search(&Game::new(), &limits, &StopHandle::new(), |it| depth = it.depth);
+    /// assert_eq!(depth, 1);
+    /// # Ok::<(), spielmann::EngineError>(())
     /// ```
     #[must_use]
     pub fn clock(self, remaining: Duration, increment: Duration) -> Self {

@@ -20,10 +20,11 @@ pub mod wdl;
 pub use evaluation::correction::Corrections;
 pub use evaluation::{EvalNoise, static_evaluation};
 pub use limits::{Clock, Limits};
-pub use report::{Bound, Report, Score};
+pub use report::{Bound, Report, Score, SearchEvent};
 pub use root::vote::elect;
 pub use searcher::{SearchResult, Searcher, Task};
 pub use tablebase::TablebaseProbe;
+pub use transposition::file::MAGIC as HASH_FILE_MAGIC;
 pub use transposition::{Reservation, TranspositionTable};
 
 #[cfg(test)]

@@ -91,6 +91,17 @@ pub struct Report {
     pub(crate) tablebase_hits: u64,
 }
 
+/// Everything that a running search tells its caller.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SearchEvent {
+    /// A line of a finished iteration, or the last word of a search that was stopped.
+    Line(Report),
+    /// The best line has failed high or low, and is being searched again. Long searches only.
+    Bound(Report),
+    /// The root move that is now being searched, and its place from 1. Long searches only.
+    CurrentMove { depth: u32, mv: Move, number: usize },
+}
+
 impl Report {
     /// A first line with this score, and nothing else known.
     pub(crate) fn bare(score: Score) -> Self {

@@ -10,7 +10,7 @@ use super::root::moves::RootMoves;
 use super::root::time::TimeBudget;
 use super::tree::stack::{PvTable, Stack};
 use super::value::MAX_PLY;
-use super::{EvalNoise, Limits, Report, TablebaseProbe, TranspositionTable};
+use super::{EvalNoise, Limits, SearchEvent, TablebaseProbe, TranspositionTable};
 use crate::chess::{Game, Move, Position};
 use crate::nnue::{Accumulators, Network, Simd};
 use crate::support::StopHandle;
@@ -90,10 +90,12 @@ impl Searcher {
     pub fn search(
         &mut self,
         task: Task,
-        report: Option<&mut dyn FnMut(Report)>,
+        listener: Option<&mut dyn FnMut(SearchEvent)>,
     ) -> Option<SearchResult> {
         let last_value = self.last_value;
-        let result = self.begin(task).deepen(last_value, report);
+        let mut search = self.begin(task);
+        search.listener = listener.map(|listener| listener as _);
+        let result = search.deepen(last_value);
         self.last_value = result.map(|result| result.value);
         result
     }
@@ -107,6 +109,7 @@ impl Searcher {
         let tablebases = task.tablebases.filter(|tables| !root_moves.rank(task.game, tables));
         Search {
             task,
+            listener: None,
             simd: self.simd,
             tablebases,
             budget: TimeBudget::new(
@@ -141,6 +144,7 @@ impl Searcher {
 /// One thread's part in one search. Its steps are spread over the files of this folder.
 pub(super) struct Search<'a> {
     pub task: Task<'a>,
+    pub listener: Option<&'a mut dyn FnMut(SearchEvent)>,
     pub simd: Simd,
     /// The tables to probe below the root.
     pub tablebases: Option<&'a TablebaseProbe>,

@@ -10,7 +10,7 @@ use super::searcher::Search;
 use super::tree::node::{Node, Step};
 use super::value::{DRAW, INFINITE, TABLEBASE_WIN};
 use crate::chess::{Game, Move, Position};
-use crate::formats::{SyzygyFiles, Wdl};
+use crate::formats::{Dtz, SyzygyFiles, Wdl};
 
 /// Wins that leave the fifty-move clock below this are ranked alike, and the search chooses among
 /// them: the shortest way to a capture is often an absurd way to win.
@@ -37,7 +37,7 @@ pub struct TablebaseRank {
 }
 
 impl TablebaseProbe {
-    /// One ruling for each move, if the tables know them all, and whether they count distances.
+    /// One rank for each move, if the tables know them all, and whether they count distances.
     pub(super) fn rank_moves(
         &self,
         game: &Game,
@@ -66,17 +66,18 @@ impl TablebaseProbe {
         }
         let is_drawn = game.playable_part(&[mv]).1;
         let is_drawn = is_drawn && (self.obeys_fifty_moves || !next.is_fifty_move_draw());
-        let distance = if is_drawn { 0 } else { -self.tables.distance_to_zeroing(&next)? };
+        let dtz = if is_drawn { Dtz::default() } else { self.tables.distance_to_zeroing(&next)? };
         // Where the clock will stand at the next capture, pawn move or mate.
         let clock = i32::from(next.halfmove_clock().min(500));
-        let final_clock = distance.abs() + clock;
+        // From a clock of zero the tables never round across the limit.
+        let final_clock = dtz.plies.abs() + clock + i32::from(dtz.is_rounded && clock > 0);
         let is_decisive = final_clock <= 100 || !self.obeys_fifty_moves;
         // After a repetition the search has shown that it makes no progress unaided.
         let floor = if game.has_repeated() { 0 } else { COMFORTABLE_CLOCK };
         let urgency = if clock == 0 && is_decisive { floor } else { final_clock.max(floor) };
         let (rank, value) =
             if is_decisive { (DECISIVE_RANK, TABLEBASE_WIN - 1) } else { (SPOILT_RANK, DRAW) };
-        let sign = distance.signum();
+        let sign = -dtz.plies.signum();
         Some(TablebaseRank { rank: sign * (rank - 1 - urgency), value: Some(sign * value) })
     }
 

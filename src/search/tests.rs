@@ -38,7 +38,7 @@ fn with_search<T>(
 }
 
 fn score(network: &Network, game: &Game, limits: &Limits) -> Score {
-    let result = with_search(network, game, limits, |search| search.deepen(None, None));
+    let result = with_search(network, game, limits, |search| search.deepen(None));
     Score::from_value(result.unwrap().value, game.position())
 }
 
@@ -74,6 +74,31 @@ proptest! {
                 prop_assert!(!(is_direct && is_quiet_piece) || position.has_quiet_check());
             }
         }
+    }
+}
+
+fn events_of_a_search_begun(ago: Duration) -> Vec<SearchEvent> {
+    let mut events = Vec::new();
+    with_search(&frozen(), &Game::new(), &Limits::new().depth(10), |search| {
+        let task = Task { started: Instant::now() - ago, ..search.task };
+        let mut searcher = Searcher::new(Simd::fastest(), 0, Corrections::new().into());
+        searcher.search(task, Some(&mut |event| events.push(event)));
+    });
+    events
+}
+
+#[test]
+fn only_a_long_search_tells_its_current_move_and_its_bounds() {
+    let early = events_of_a_search_begun(Duration::ZERO);
+    assert!(matches!(&early[..2], [SearchEvent::Line(_), SearchEvent::Line(_)]));
+    let late = events_of_a_search_begun(root::reporting::QUIET_TIME);
+    for (event, place) in late[..20].iter().zip(1..) {
+        assert!(
+            matches!(*event, SearchEvent::CurrentMove { depth: 1, number, .. } if number == place)
+        );
+    }
+    for bound in [Bound::Lower, Bound::Upper] {
+        assert!(late.iter().any(|it| matches!(it, SearchEvent::Bound(it) if it.bound == bound)));
     }
 }
 

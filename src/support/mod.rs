@@ -1,7 +1,6 @@
 //! Plumbing that knows nothing of chess.
 
 pub mod compression;
-#[cfg(feature = "tools")]
 pub mod files;
 #[cfg(feature = "tools")]
 pub mod interrupt;

@@ -35,7 +35,11 @@ impl StopHandle {
     /// Makes the search return its best move so far, within a millisecond or so.
     ///
     /// ```
-    /// spielmann::StopHandle::new().stop();
+    /// use spielmann::{Engine, Game, Limits, StopHandle};
+    /// let stop = StopHandle::new();
+    /// let best = Engine::new()?.search(&Game::new(), &Limits::new(), &stop, |_| stop.stop());
+    /// assert!(best.is_some());
+    /// # Ok::<(), spielmann::EngineError>(())
     /// ```
     pub fn stop(&self) {
         self.signal(&self.0.stopped, true);
@@ -44,7 +48,9 @@ impl StopHandle {
     /// Whether `stop` has been called on this handle or a clone of it.
     ///
     /// ```
-    /// assert!(!spielmann::StopHandle::new().is_stopped());
+    /// let stop = spielmann::StopHandle::new();
+    /// stop.clone().stop();
+    /// assert!(stop.is_stopped());
     /// ```
     pub fn is_stopped(&self) -> bool {
         self.0.stopped.load(Relaxed)

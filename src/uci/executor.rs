@@ -87,8 +87,9 @@ impl Executor {
     }
 
     fn set_position(&mut self, arguments: &str) -> Result<(), String> {
-        self.game =
-            position::parse(arguments).map_err(|cause| cause.to_string()).map(|(game, repairs)| {
+        self.game = position::parse(arguments, self.engine.settings().chess960)
+            .map_err(|cause| cause.to_string())
+            .map(|(game, repairs)| {
                 repairs.iter().for_each(|repair| self.output.tell(repair));
                 game
             });

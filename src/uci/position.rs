@@ -19,14 +19,15 @@ pub enum PositionError {
 }
 
 /// The game, and the rights that its FEN claimed in vain.
-pub fn parse(arguments: &str) -> Result<(Game, Vec<Repair>), PositionError> {
+pub fn parse(arguments: &str, is_chess960: bool) -> Result<(Game, Vec<Repair>), PositionError> {
     let mut words = arguments.split_whitespace();
     let setup: Vec<&str> =
         words.by_ref().take_while(|word| !word.eq_ignore_ascii_case("moves")).collect();
     let (start, repairs) = match setup[..] {
         [word] if word.eq_ignore_ascii_case("startpos") => (Position::start(), Vec::new()),
         [word, ref fen @ ..] if word.eq_ignore_ascii_case("fen") => {
-            Position::from_fen(&fen.join(" "))?
+            let read = if is_chess960 { Position::from_fen } else { Position::from_standard_fen };
+            read(&fen.join(" "))?
         }
         _ => return Err(PositionError::Form(setup.join(" "))),
     };
@@ -47,15 +48,26 @@ mod tests {
     use super::*;
 
     fn fen(arguments: &str) -> String {
-        parse(arguments).unwrap().0.position().to_string()
+        parse(arguments, false).unwrap().0.position().to_string()
     }
 
     #[test]
     fn no_move_is_dropped_in_silence() {
-        assert_eq!(parse("startpos moves e2e4  e7e5").unwrap().0.moves().len(), 2);
-        let error = parse("startpos moves e2e4 x9y0 g1f3").unwrap_err().to_string();
+        assert_eq!(parse("startpos moves e2e4  e7e5", false).unwrap().0.moves().len(), 2);
+        let error = parse("startpos moves e2e4 x9y0 g1f3", false).unwrap_err().to_string();
         assert!(error.starts_with("move 2 of the list: 'x9y0'"), "{error}");
-        assert!(matches!(parse("startpos e2e4"), Err(PositionError::Form(_))));
+        assert!(matches!(parse("startpos e2e4", false), Err(PositionError::Form(_))));
+    }
+
+    #[test]
+    fn outside_chess960_only_file_letters_castle_from_other_squares() {
+        let rights = |letters: &str, is_chess960| {
+            let arguments = format!("fen r3k3/8/8/8/8/8/8/R2K3R w {letters}");
+            let (game, repairs) = parse(&arguments, is_chess960).unwrap();
+            (game.position().castling_rooks().len(), repairs)
+        };
+        assert_eq!(rights("KQq", false), (1, vec![Repair::Castling('K'), Repair::Castling('Q')]));
+        assert_eq!((rights("KQq", true), rights("HAq", false)), ((3, vec![]), (3, vec![])));
     }
 
     #[test]

@@ -28,7 +28,7 @@ pub fn identity() -> Vec<UciMessage> {
     };
     for (name, field) in Settings::default().fields() {
         messages.push(UciMessage::Option(match field {
-            Field::Button => UciOptionConfig::Button { name: name.to_owned() },
+            Field::Button(_) => UciOptionConfig::Button { name: name.to_owned() },
             Field::Check(is_on) => {
                 UciOptionConfig::Check { name: name.to_owned(), default: Some(*is_on) }
             }

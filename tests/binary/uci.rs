@@ -42,6 +42,28 @@ fn the_last_move_before_a_control_is_searched_and_scored() {
 }
 
 #[test]
+fn an_illegal_search_move_is_named() {
+    let output = run("", "go depth 1 searchmoves e2e5\n").stdout;
+    assert!(output.starts_with("info string ERROR searchmoves: 'e2e5' is illegal"), "{output}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_larger_hash_table_never_takes_memory_beside_the_old_one() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+    let mut command = Command::new(crate::SPIELMANN);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let sizes = b"setoption name Hash value 256\nsetoption name Hash value 384\nisready\n";
+    child.stdin.as_mut().unwrap().write_all(sizes).unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    child.wait().unwrap();
+    let peak = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap();
+    assert!((384..480).contains(&(peak.parse::<u32>().unwrap() >> 10)), "{peak} kB");
+}
+
+#[test]
 fn a_rejected_position_is_never_searched() {
     let output =
         run("", "position startpos moves e2e4 e2e4\ngo depth 1\nposition startpos\ngo depth 1\n")

@@ -12,8 +12,11 @@ from stockfish import Stockfish
 @pytest.mark.parametrize("start", [None, 177])
 def test_a_whole_game_with_pondering(spielmann, start):
     board = chess.Board() if start is None else chess.Board.from_chess960_pos(start)
-    clocks, pondered = {chess.WHITE: 2.0, chess.BLACK: 2.0}, 0
+    clocks, pondered = {chess.WHITE: 4.0, chess.BLACK: 4.0}, 0
     with SimpleEngine.popen_uci(spielmann) as white, SimpleEngine.popen_uci(spielmann) as black:
+        # A reserve against a busy machine, as a GUI's user would set.
+        for side in (white, black):
+            side.configure({"Move Overhead": 400})
         while not board.is_game_over(claim_draw=True):
             limit = Limit(
                 white_clock=clocks[chess.WHITE],
@@ -23,7 +26,9 @@ def test_a_whole_game_with_pondering(spielmann, start):
             )
             began = time.monotonic()
             answer = (white if board.turn else black).play(board, limit, ponder=True)
-            clocks[board.turn] += 0.02 - (time.monotonic() - began)
+            clocks[board.turn] -= time.monotonic() - began
+            assert clocks[board.turn] > 0, f"lost on time at ply {board.ply()}"
+            clocks[board.turn] += 0.02
             assert answer.move in board.legal_moves
             board.push(answer.move)
             assert answer.ponder is None or answer.ponder in board.legal_moves

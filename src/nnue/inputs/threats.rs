@@ -30,7 +30,7 @@ impl Threat {
     /// Its row of the threat weights.
     #[inline(always)]
     pub fn row(self, view: Perspective) -> usize {
-        usize::from(self.0) ^ (usize::from(view.square_flip) | view.color.index() * (3 << 6))
+        usize::from(self.0) ^ (usize::from(view.square_flip) | (view.color.index() * (3 << 6)))
     }
 }
 

@@ -30,8 +30,9 @@ impl NarrowBlock {
     #[inline(always)]
     pub fn widened(&self) -> [i16; LANES] {
         let mut lanes = [0; LANES];
-        for (wide, narrow) in lanes.iter_mut().zip(self.0) {
-            *wide = narrow.into();
+        #[allow(clippy::needless_range_loop)]
+        for lane in 0..LANES {
+            lanes[lane] = self.0[lane].into();
         }
         lanes
     }

@@ -1,21 +1,17 @@
 //! Iterative deepening with aspiration windows: the top of the search.
 
 pub mod moves;
+pub mod reporting;
 pub mod time;
 pub mod vote;
-
-use std::sync::atomic::Ordering::Relaxed;
 
 use self::moves::RootMove;
 use self::time::Confidence;
 use crate::search::mate::Prover;
 use crate::search::searcher::{Search, SearchResult};
 use crate::search::tree::node::{Node, Root};
-use crate::search::value::{self, DRAW, INFINITE, MATE, MAX_DEPTH};
-use crate::search::wdl;
-use crate::search::{Bound, Report, Score, tunables};
-
-type Reporter<'a, 'b> = Option<&'a mut (dyn FnMut(Report) + 'b)>;
+use crate::search::value::{self, INFINITE, MATE, MAX_DEPTH};
+use crate::search::{Bound, tunables};
 
 /// How the best move and its value have fared over the iterations.
 #[derive(Default)]
@@ -38,11 +34,7 @@ impl Trend {
 
 impl Search<'_> {
     /// `last_value` is what the search of the move before came to.
-    pub fn deepen(
-        &mut self,
-        last_value: Option<i32>,
-        mut reporter: Reporter,
-    ) -> Option<SearchResult> {
+    pub fn deepen(&mut self, last_value: Option<i32>) -> Option<SearchResult> {
         let line_count = self.task.lines.max(1).min(self.root_moves.moves.len());
         if line_count == 0 {
             return None;
@@ -55,13 +47,13 @@ impl Search<'_> {
             if self.is_aborted {
                 self.prefer_proved_mate(&prover);
                 self.keep_partial_result(&mut finished);
-                self.report(&finished, reporter.as_deref_mut());
+                self.report_lines(&finished);
                 break;
             }
             self.seek_mate(&mut prover);
             self.prefer_proved_mate(&prover);
             self.root_moves.moves[..line_count].clone_into(&mut finished);
-            self.report(&finished, reporter.as_deref_mut());
+            self.report_lines(&finished);
             trend.record(finished[0].result());
             if self.is_finished(&trend, last_value) {
                 break;
@@ -110,6 +102,7 @@ impl Search<'_> {
             if self.is_aborted || (alpha < value && value < beta) {
                 return;
             }
+            self.report_bound();
             if value <= alpha {
                 (alpha, beta) = ((value - width).max(-INFINITE), (alpha + beta) / 2);
                 depth = self.root_depth;
@@ -159,36 +152,5 @@ impl Search<'_> {
                 || self.budget.is_enough(self.task.started.elapsed(), &confidence);
         }
         self.has_thought_enough && !self.task.stop.is_pondering()
-    }
-
-    fn report(&mut self, lines: &[RootMove], reporter: Reporter) {
-        let Some(reporter) = reporter else { return };
-        let (nodes, elapsed) = (self.total_nodes(), self.task.started.elapsed());
-        let hashfull = self.task.table.hashfull();
-        for (root_move, rank) in lines.iter().zip(1..) {
-            let mut line = [&[root_move.mv], root_move.continuation.as_slice()].concat();
-            line.truncate(self.task.game.playable_part(&line).0);
-            let (value, position) = (root_move.known_value(), self.task.game.position());
-            let is_in_tables = root_move.tablebase.value.is_some();
-            let is_certain_draw =
-                value == DRAW && (is_in_tables || position.is_insufficient_material());
-            reporter(Report {
-                rank,
-                depth: root_move.depth as u32,
-                score: Score::from_value(value, position),
-                line,
-                nodes,
-                elapsed,
-                bound: if is_in_tables { Bound::Exact } else { root_move.bound },
-                wdl: Some(if is_certain_draw {
-                    [0, 1000, 0]
-                } else {
-                    wdl::permille(value, position)
-                }),
-                selective_depth: root_move.selective_depth,
-                hashfull,
-                tablebase_hits: self.task.tablebases.map_or(0, |tables| tables.hits.load(Relaxed)),
-            });
-        }
     }
 }

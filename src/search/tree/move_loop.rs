@@ -23,6 +23,9 @@ impl Search<'_> {
                 continue;
             }
             number += 1;
+            if K::IS_ROOT {
+                self.report_current_move(mv, number);
+            }
             let candidate = self.candidate(node, mv, number);
             if !K::IS_ROOT && self.should_prune(node, candidate, &mut best, &mut picker) {
                 continue;

@@ -3,6 +3,8 @@
 //! An entry is one relaxed atomic word, so it is never read half written. Two positions may still
 //! share a key, which does no harm since moves are validated.
 
+pub mod file;
+
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::{Bound, value};
@@ -76,6 +78,10 @@ impl Packed {
 
     fn depth(self) -> i32 {
         i32::from((self.0 >> 48) as u8) - 1
+    }
+
+    fn without_age(self) -> Self {
+        Self(self.0 & ((1 << 59) - 1))
     }
 
     fn is_used(self) -> bool {
