@@ -46,6 +46,7 @@ impl InlineEngine {
             tablebases: None,
             noise: None,
             proves_mates: false,
+            resumes: false,
             stop: &self.never_stopped,
             nodes: &AtomicU64::new(0),
             lines: 1,

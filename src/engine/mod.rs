@@ -81,7 +81,15 @@ enum TableContent {
     Nothing,
     /// It outlasts the `ucinewgame` that a GUI sends before its first search.
     Loaded,
+    /// A file's entries, and those of searches since.
+    Resumed,
     Searched,
+}
+
+impl TableContent {
+    fn is_from_file(self) -> bool {
+        matches!(self, Self::Loaded | Self::Resumed)
+    }
 }
 
 impl Engine {
@@ -191,7 +199,8 @@ impl Engine {
             return None;
         }
         let job = self.plan(game, limits.clone(), stop);
-        self.table_content = TableContent::Searched;
+        self.table_content =
+            if job.resumes { TableContent::Resumed } else { TableContent::Searched };
         self.table.begin_search();
         let best = self.workers.search(job, &mut on_event);
         self.notices.extend(self.tables.iter().flat_map(|tables| tables.new_failures()));
@@ -276,6 +285,7 @@ impl Engine {
             table: Arc::clone(&self.table),
             tablebases: self.tablebases().filter(|_| level.is_none()),
             noise: level.as_ref().and_then(|level| level.noise(self.random.random())),
+            resumes: self.table_content.is_from_file(),
             uses_helpers: level.is_none(),
             stop: stop.clone(),
             helpers_stop: StopHandle::new(),

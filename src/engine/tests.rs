@@ -157,16 +157,24 @@ fn saved_analysis_is_loaded_by_another_engine_and_outlasts_its_first_new_game() 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("start.hash");
     let file = ("Hash File", path.to_str().unwrap());
-    let nodes =
-        |engine: &mut Engine| lines(engine, &Game::new(), &Limits::new().depth(16))[0].nodes;
-    let mut first = engine(&[file]);
-    let cold = nodes(&mut first);
-    first.set_option("Save Hash", "").unwrap();
-    let mut second = engine(&[("Hash", "24"), file, ("Load Hash", "")]);
-    second.new_game();
-    let warm = nodes(&mut second);
-    assert!(warm < cold / 10, "{warm} against {cold}");
-    assert_eq!(nodes(&mut engine(&[file, ("Load Hash", ""), ("Clear Hash", "")])), cold);
+    let search =
+        |engine: &mut Engine, depth| lines(engine, &Game::new(), &Limits::new().depth(depth));
+    let gist =
+        |lines: &[Report]| Vec::from_iter(lines.iter().map(|it| (it.depth, it.score, it.line[0])));
+    for count in ["1", "3"] {
+        let mut first = engine(&[file, ("MultiPV", count)]);
+        let cold = search(&mut first, 12);
+        first.set_option("Save Hash", "").unwrap();
+        let mut second = engine(&[("Hash", "24"), ("MultiPV", count), file, ("Load Hash", "")]);
+        second.new_game();
+        let warm = search(&mut second, 12);
+        assert_eq!(gist(&warm), gist(&cold));
+        assert!(warm[0].nodes < cold[0].nodes / 10 && warm[0].line.len() > 3);
+        assert_eq!(search(&mut second, 13)[0].depth, 13);
+        second.set_option("Load Hash", "").unwrap();
+        second.set_option("Clear Hash", "").unwrap();
+        assert!(search(&mut second, 12)[0].nodes > cold[0].nodes / 10);
+    }
 }
 
 #[test]

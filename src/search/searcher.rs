@@ -29,6 +29,8 @@ pub struct Task<'a> {
     pub noise: Option<EvalNoise>,
     /// Whether some nodes may go to the mate prover.
     pub proves_mates: bool,
+    /// Whether to go on from the depth of an earlier search, if the table has its lines.
+    pub resumes: bool,
     pub stop: &'a StopHandle,
     /// The nodes of all threads together.
     pub nodes: &'a AtomicU64,

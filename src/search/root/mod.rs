@@ -2,6 +2,7 @@
 
 pub mod moves;
 pub mod reporting;
+mod resuming;
 pub mod time;
 pub mod vote;
 
@@ -41,7 +42,13 @@ impl Search<'_> {
         }
         let (mut trend, mut prover, mut finished) =
             (Trend::default(), Prover::default(), Vec::new());
-        for depth in 1..=self.last_depth() {
+        let resumed_depth = self.resume(line_count);
+        if resumed_depth.is_some() {
+            self.root_moves.moves[..line_count].clone_into(&mut finished);
+            self.report_lines(&finished);
+            trend.record(finished[0].result());
+        }
+        for depth in resumed_depth.unwrap_or(0) + 1..=self.last_depth() {
             self.root_depth = depth;
             self.search_lines(line_count, &trend);
             if self.is_aborted {
@@ -60,6 +67,7 @@ impl Search<'_> {
             }
         }
         self.total_nodes();
+        self.leave_bookmarks(&finished);
         finished.first().map(RootMove::result)
     }
 

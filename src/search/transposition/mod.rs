@@ -175,7 +175,26 @@ impl TranspositionTable {
     /// The entry's move, if it has one, is legal, and a mate in its value counts from the root.
     #[inline(always)]
     pub(super) fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
-        let key = key_of(position);
+        self.probe_at(key_of(position), position, ply)
+    }
+
+    #[inline(always)]
+    pub(super) fn store(&self, position: &Position, ply: usize, entry: Entry) {
+        self.store_at(key_of(position), ply, entry);
+    }
+
+    /// What a search of this root made of one of its lines. `place` is the line's rank from 0, and
+    /// the number of lines.
+    pub(super) fn bookmark(&self, root: &Position, place: [usize; 2]) -> Option<Entry> {
+        self.probe_at(bookmark_key(root, place), root, 0)
+    }
+
+    pub(super) fn store_bookmark(&self, root: &Position, place: [usize; 2], entry: Entry) {
+        self.store_at(bookmark_key(root, place), 0, entry);
+    }
+
+    #[inline(always)]
+    fn probe_at(&self, key: u64, position: &Position, ply: usize) -> Option<Entry> {
         let slots = self.cluster(key).slots();
         let mut entry = Some(slots[find(&slots, key)?]).filter(|slot| slot.is_used())?.entry();
         if value::is_decisive(entry.value) {
@@ -194,9 +213,8 @@ impl TranspositionTable {
     }
 
     #[inline(always)]
-    pub(super) fn store(&self, position: &Position, ply: usize, mut entry: Entry) {
-        let (key, age) = (key_of(position), self.age.load(Relaxed));
-        let cluster = self.cluster(key);
+    fn store_at(&self, key: u64, ply: usize, mut entry: Entry) {
+        let (cluster, age) = (self.cluster(key), self.age.load(Relaxed));
         if value::is_decisive(entry.value) {
             entry.value += entry.value.signum() * ply as i32;
         }
@@ -230,6 +248,10 @@ impl TranspositionTable {
 fn key_of(position: &Position) -> u64 {
     let stage = u64::from(position.halfmove_clock().saturating_sub(16) / 8);
     position.key() ^ stage.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+fn bookmark_key(root: &Position, [rank, count]: [usize; 2]) -> u64 {
+    key_of(root) ^ ((count << 8 | rank) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 #[cfg(test)]
