@@ -8,6 +8,6 @@ mod statistics;
 
 pub use adjudication::{Adjudicator, Rules};
 pub use book::read_book;
-pub use referee::{Conditions, Entrant};
+pub use referee::Conditions;
 pub use series::{Match, Openings, Standings};
 pub use statistics::{Sprt, Tally};

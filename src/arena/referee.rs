@@ -1,13 +1,12 @@
 //! One game between two programs.
 
 use std::fmt;
-use std::path::PathBuf;
 
 use super::{Adjudicator, Rules};
 use crate::chess::Verdict;
 use crate::chess::{Color, Game, Outcome};
-use crate::player::{Client, Fault, Request};
 use crate::player::{Clocks, TimeControl};
+use crate::player::{EngineFault, Fault, Player, PlayerSpec, Request};
 use crate::search::{Limits, Report, Score};
 use crate::support::StopHandle;
 
@@ -15,33 +14,20 @@ use crate::support::StopHandle;
 const ADJUDICATION: Rules =
     Rules { win_score: 700, win_plies: 8, draw_score: 8, draw_plies: 16, draw_from_ply: 70 };
 
-/// One side of a match.
-#[derive(Clone, Debug)]
-pub struct Entrant {
-    pub program: PathBuf,
-    pub options: Vec<(String, String)>,
-}
-
-/// An entrant's process, which is started again after a fault.
+/// A player, which is started again after a fault.
 pub struct Seat<'a> {
-    entrant: &'a Entrant,
-    client: Option<Client>,
+    spec: &'a PlayerSpec,
+    client: Option<Player>,
 }
 
 impl<'a> Seat<'a> {
-    pub fn new(entrant: &'a Entrant) -> Self {
-        Self { entrant, client: None }
+    pub fn new(spec: &'a PlayerSpec) -> Self {
+        Self { spec, client: None }
     }
 
-    pub fn client(&mut self) -> Result<&mut Client, Fault> {
-        let client = self.client.take().map_or_else(|| self.start(), Ok)?;
+    pub fn client(&mut self) -> Result<&mut Player, EngineFault> {
+        let client = self.client.take().map_or_else(|| self.spec.start(), Ok)?;
         Ok(self.client.insert(client))
-    }
-
-    fn start(&self) -> Result<Client, Fault> {
-        let mut client = Client::start(&self.entrant.program)?;
-        self.entrant.options.iter().try_for_each(|(name, value)| client.set_option(name, value))?;
-        Ok(client)
     }
 }
 
@@ -141,8 +127,8 @@ struct Referee<'a> {
 impl Referee<'_> {
     fn supervise(&mut self, seats: &mut [&mut Seat; 2]) -> Ending {
         for color in Color::ALL {
-            if let Err(fault) = seats[color.index()].client().and_then(Client::new_game) {
-                return Ending::Fault(color, fault);
+            if let Err(fault) = seats[color.index()].client().and_then(Player::new_game) {
+                return Ending::Fault(color, fault.fault);
             }
         }
         let mut ending = self.game.outcome().map(Ending::Rules);
@@ -152,11 +138,11 @@ impl Referee<'_> {
             }
             let mover = self.game.position().side_to_move();
             let turn = seats[mover.index()].client().and_then(|client| self.turn(client, mover));
-            ending = turn.unwrap_or_else(|fault| Some(Ending::Fault(mover, fault)));
+            ending = turn.unwrap_or_else(|fault| Some(Ending::Fault(mover, fault.fault)));
         }
     }
 
-    fn turn(&mut self, client: &mut Client, mover: Color) -> Result<Option<Ending>, Fault> {
+    fn turn(&mut self, client: &mut Player, mover: Color) -> Result<Option<Ending>, EngineFault> {
         let request = Request {
             game: &self.game,
             limits: &self.conditions.limits,
@@ -164,7 +150,7 @@ impl Referee<'_> {
             stop: &StopHandle::new(),
         };
         let mut last: Option<Report> = None;
-        let answer = client.search(&request, |report| {
+        let answer = client.answer(&request, |report| {
             last = Some(report.clone()).filter(|it| it.rank == 1).or(last.take())
         })?;
         self.illegal_lines[mover.index()] += answer.illegal_lines;

@@ -5,14 +5,14 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use rand::seq::SliceRandom;
 
 use super::book::Opening;
-use super::referee::{self, Conditions, Ending, Entrant, PlayedGame, Seat};
+use super::referee::{self, Conditions, Ending, PlayedGame, Seat};
 use super::{Sprt, Tally};
 use crate::chess::{Color, Game, Position};
 use crate::engine::InlineEngine;
 use crate::engine::openings::{self, Balance};
 use crate::formats::pgn::PgnGame;
 use crate::nnue::Network;
-use crate::player::{EngineFault, Fault};
+use crate::player::{EngineFault, Fault, PlayerSpec};
 use crate::support::random::random_stream;
 use crate::support::{interrupt, parallel};
 
@@ -24,7 +24,7 @@ pub enum Openings {
 }
 
 pub struct Match {
-    pub entrants: [Entrant; 2],
+    pub entrants: [PlayerSpec; 2],
     pub conditions: Conditions,
     pub openings: Openings,
     pub pairs: u64,
@@ -98,11 +98,9 @@ impl Match {
             Openings::Generated { is_chess960 } => is_chess960.then(|| Position::chess960(0)),
         };
         let mut names = [String::new(), String::new()];
-        for ((seat, entrant), name) in seats.iter_mut().zip(&self.entrants).zip(&mut names) {
-            let blame =
-                |fault| EngineFault { engine: entrant.program.display().to_string(), fault };
-            let client = seat.client().map_err(blame)?;
-            client.prepare_for(&most_demanding.unwrap_or_else(Position::start)).map_err(blame)?;
+        for (seat, name) in seats.iter_mut().zip(&mut names) {
+            let client = seat.client()?;
+            client.prepare_for(&most_demanding.unwrap_or_else(Position::start))?;
             client.name().clone_into(name);
         }
         if names[0] == names[1] {

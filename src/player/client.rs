@@ -1,81 +1,52 @@
-//! Driving any UCI engine.
+//! The GUI's side of UCI, spoken to another program.
 
-use std::fmt::Write;
 use std::path::Path;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use vampirc_uci::{Serializable, UciMessage};
 
-use super::info::{OptionSpec, parse_info, parse_option};
+use super::info::parse_info;
+use super::option_spec::{OptionSpec, parse_option};
 use super::process::Process;
-use crate::chess::{CastlingStyle, Color, Game, Move, Position};
-use crate::search::{Clock, Limits, Report};
+use super::watchdog::{OVERRUN, Timeouts, Watchdog};
+use super::{Answer, Fault, PlayerSpec, Request};
+use crate::chess::{Game, Move, Position};
+use crate::search::Report;
 use crate::support::StopHandle;
-use crate::support::interrupt;
-use crate::support::text::{printable, quoted};
-use crate::uci::coordinates;
+use crate::support::text::printable;
 
-/// How long an engine may take over anything but a search.
-const PATIENCE: Duration = Duration::from_secs(20);
-/// How long it may overrun its time, or ignore `stop`, before it counts as hung.
-const OVERRUN: Duration = Duration::from_secs(3);
-/// A search limited by depth or nodes has no deadline, so it is asked this often if it still lives.
-const HEARTBEAT: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(20);
-
-/// What an engine did wrong. It prints as the rest of a sentence that begins with its name.
-#[derive(Debug, thiserror::Error)]
-pub enum Fault {
-    #[error("cannot be started: {0}")]
-    Start(std::io::Error),
-    #[error("crashed or exited")]
-    Crash,
-    #[error("stopped answering")]
-    Hang,
-    #[error("played the illegal move {}", quoted(.0))]
-    IllegalMove(String),
-    #[error("has no option {}", quoted(.0))]
-    UnknownOption(String),
-    #[error("refused an option: {0}")]
-    BadOption(String),
-    #[error("gave no score")]
-    NoScore,
-    #[error("does not play Chess960")]
-    NoChess960,
-    #[error("was interrupted")]
-    Interrupted,
-}
-
-pub struct Request<'a> {
-    pub game: &'a Game,
-    /// Its own clock is not sent.
-    pub limits: &'a Limits,
-    /// White's and Black's.
-    pub clocks: Option<[Clock; 2]>,
-    pub stop: &'a StopHandle,
-}
-
-pub struct Answer {
-    pub best_move: Move,
-    pub elapsed: Duration,
-    /// How many of its lines held an illegal move.
-    pub illegal_lines: u64,
-}
+/// Of what an engine says about one option, this many lines are passed on.
+const MOST_REMARKS: usize = 5;
 
 pub struct Client {
     process: Process,
     name: String,
     options: Vec<OptionSpec>,
+    /// The names of those that have been set.
+    changed_options: Vec<String>,
     is_chess960: bool,
+    /// The game that the engine is pondering on, with the reply that it expects.
+    pondering: Option<Game>,
+    timeouts: Timeouts,
+    abort: StopHandle,
 }
 
 impl Client {
-    pub fn start(program: &Path) -> Result<Self, Fault> {
-        let process = Process::start(program).map_err(Fault::Start)?;
-        let name = printable(&program.file_stem().unwrap_or_default().to_string_lossy());
-        let mut client = Self { process, name, options: Vec::new(), is_chess960: false };
-        for line in client.exchange(&UciMessage::Uci, "uciok")? {
+    pub fn start(program: &Path, spec: &PlayerSpec) -> Result<Self, Fault> {
+        let process = Process::start(program, &spec.arguments, spec.folder.as_deref());
+        let mut client = Self {
+            process: process.map_err(Fault::Start)?,
+            name: printable(&program.file_stem().unwrap_or_default().to_string_lossy()),
+            options: Vec::new(),
+            changed_options: Vec::new(),
+            is_chess960: false,
+            pondering: None,
+            timeouts: spec.timeouts,
+            abort: spec.abort.clone(),
+        };
+        for line in client.exchange(&UciMessage::Uci, "uciok", spec.timeouts.greeting)? {
             let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
             if let Some(name) = line.strip_prefix("id name ") {
                 client.name = printable(name).chars().take(80).collect();
@@ -93,32 +64,40 @@ impl Client {
         self.options.iter().any(|known| known.name.eq_ignore_ascii_case(name))
     }
 
-    /// A setting that would be ignored is refused, since it would falsify a measurement.
-    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Fault> {
+    /// Returns what the engine said about it. A setting that would be ignored is refused, since
+    /// it would falsify a measurement.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<Vec<String>, Fault> {
         let found = self.options.iter().find(|known| known.name.eq_ignore_ascii_case(name));
-        let OptionSpec { name, range } =
-            found.cloned().ok_or_else(|| Fault::UnknownOption(name.to_owned()))?;
-        if let Some((least, most)) = range
-            .filter(|&(least, most)| !value.parse().is_ok_and(|it| (least..=most).contains(&it)))
-        {
-            return Err(Fault::BadOption(format!(
-                "{name} takes {least} to {most}, not {}",
-                quoted(value)
-            )));
+        let option = found.ok_or_else(|| Fault::UnknownOption(name.to_owned()))?;
+        let (name, value) =
+            (option.name.clone(), option.spelling_of(value).map_err(Fault::BadOption)?);
+        if name.eq_ignore_ascii_case("UCI_Chess960") {
+            self.is_chess960 = value.as_deref() == Some("true");
         }
-        if name == "UCI_Chess960" {
-            self.is_chess960 = value.eq_ignore_ascii_case("true");
+        if !self.changed_options.contains(&name) {
+            self.changed_options.push(name.clone());
         }
-        self.process
-            .send(&UciMessage::SetOption { name, value: Some(printable(value)) }.serialize());
-        let said = self.exchange(&UciMessage::IsReady, "readyok")?;
-        let refusal = said.iter().find_map(|line| line.strip_prefix("info string ERROR "));
-        refusal.map_or(Ok(()), |cause| Err(Fault::BadOption(printable(cause))))
+        self.process.send(&match value {
+            Some(_) => UciMessage::SetOption { name, value }.serialize(),
+            None => format!("setoption name {name}"),
+        });
+        let said = self.wait_until_ready()?;
+        if let Some(cause) = said.iter().find_map(|line| line.strip_prefix("info string ERROR ")) {
+            return Err(Fault::BadOption(printable(cause)));
+        }
+        let remarks = said.iter().map(|line| line.trim_start_matches("info string").trim());
+        Ok(remarks.filter(|it| !it.is_empty()).take(MOST_REMARKS).map(printable).collect())
     }
 
-    pub fn new_game(&mut self) -> Result<(), Fault> {
-        self.process.send(&UciMessage::UciNewGame.serialize());
-        self.exchange(&UciMessage::IsReady, "readyok").map(drop)
+    /// A move from a book comes without a score. What the user has set stays as it is.
+    pub fn prepare_for_analysis(&mut self) -> Result<(), Fault> {
+        for (name, value) in [("UCI_AnalyseMode", "true"), ("OwnBook", "false")] {
+            let is_set = self.changed_options.iter().any(|it| it.eq_ignore_ascii_case(name));
+            if self.has_option(name) && !is_set {
+                self.set_option(name, value)?;
+            }
+        }
+        Ok(())
     }
 
     /// Switches to Chess960 if a game from `start` needs it.
@@ -132,65 +111,96 @@ impl Client {
         Ok(())
     }
 
+    pub fn new_game(&mut self) -> Result<(), Fault> {
+        self.process.send(&UciMessage::UciNewGame.serialize());
+        self.wait_until_ready().map(drop)
+    }
+
     /// The game's last position must have a legal move.
     pub fn search(
         &mut self,
         request: &Request,
         mut on_report: impl FnMut(&Report),
     ) -> Result<Answer, Fault> {
-        let position = request.game.position();
-        self.prepare_for(request.game.start())?;
-        let style = CastlingStyle::for_chess960(self.is_chess960);
-        let started = Instant::now();
-        self.process.send(&format!(
-            "{}\n{}",
-            position_command(request.game, style),
-            go_command(request, style)
-        ));
-
-        // An engine that is left in mid-search is not waited for.
-        self.process.will_quit = false;
-        let mut watch = Watch::new(request, started);
-        let mut illegal_lines = 0;
+        let (position, started) = (request.game.position(), self.begin_search(request)?);
+        let (mut watchdog, mut illegal_lines) = (Watchdog::new(request, self.timeouts, started), 0);
         loop {
-            watch.check(&self.process, request.stop)?;
+            watchdog.check(&self.process, request.stop)?;
             let Some((line, arrived)) = self.poll()? else { continue };
-            watch.last_heard = arrived;
+            watchdog.last_heard = arrived.max(started);
             let mut words = line.split_whitespace();
             if words.next() == Some("bestmove") {
                 self.process.will_quit = true;
-                let text = words.next().unwrap_or_default();
-                let best_move =
-                    position.parse_move(text).map_err(|_| Fault::IllegalMove(text.to_owned()))?;
-                return Ok(Answer {
-                    best_move,
-                    elapsed: arrived.saturating_duration_since(started),
-                    illegal_lines,
-                });
-            } else if let Some(heard) = parse_info(&line, position) {
-                illegal_lines += u64::from(heard.has_illegal_move);
-                on_report(&heard.report);
+                let (best_move, expected_reply) = parse_best_move(words, position)?;
+                let elapsed = arrived.saturating_duration_since(started);
+                return Ok(Answer { best_move, expected_reply, elapsed, illegal_lines });
+            } else if let Some(info) = parse_info(&line, position) {
+                illegal_lines += u64::from(info.has_illegal_move);
+                on_report(&info.report);
             }
         }
     }
 
-    /// Sends a message, and returns the lines that come before the expected reply.
-    fn exchange(&self, message: &UciMessage, reply: &str) -> Result<Vec<String>, Fault> {
+    /// Returns the moment from which the engine's time runs.
+    fn begin_search(&mut self, request: &Request) -> Result<Instant, Fault> {
+        let commands = if self.pondering.take_if(|game| game == request.game).is_some() {
+            UciMessage::PonderHit.serialize()
+        } else {
+            self.stop_pondering()?;
+            self.prepare_for(request.game.start())?;
+            request.commands("go", self.is_chess960)
+        };
+        // An engine that is left in mid-search is not waited for.
+        self.process.will_quit = false;
+        let started = Instant::now();
+        self.process.send(&commands);
+        Ok(started)
+    }
+
+    /// Thinks on the opponent's time, until the next search or `stop_pondering`.
+    pub fn ponder(&mut self, request: &Request) {
+        self.process.send(&request.commands("go ponder", self.is_chess960));
+        self.pondering = Some(request.game.clone());
+    }
+
+    pub fn stop_pondering(&mut self) -> Result<(), Fault> {
+        if self.pondering.take().is_none() {
+            return Ok(());
+        }
+        match self.exchange(&UciMessage::Stop, "bestmove", OVERRUN) {
+            Err(Fault::NotReady(_)) => Err(Fault::Hang),
+            result => result.map(drop),
+        }
+    }
+
+    fn wait_until_ready(&self) -> Result<Vec<String>, Fault> {
+        self.exchange(&UciMessage::IsReady, "readyok", self.timeouts.ready)
+    }
+
+    /// Sends a message, and returns the lines before the one that begins with `reply`.
+    fn exchange(
+        &self,
+        message: &UciMessage,
+        reply: &str,
+        timeout: Duration,
+    ) -> Result<Vec<String>, Fault> {
         self.process.send(&message.serialize());
         let (started, mut lines) = (Instant::now(), Vec::new());
-        while started.elapsed() < PATIENCE {
+        while started.elapsed() < timeout {
             match self.poll()? {
-                Some((line, _)) if line.trim() == reply => return Ok(lines),
+                Some((line, _)) if line.split_whitespace().next() == Some(reply) => {
+                    return Ok(lines);
+                }
                 Some((line, _)) if lines.len() < 2000 && line.len() < 10_000 => lines.push(line),
                 _ => {}
             }
         }
-        Err(Fault::Hang)
+        Err(Fault::NotReady(timeout))
     }
 
     fn poll(&self) -> Result<Option<(String, Instant)>, Fault> {
         match self.process.receive(POLL) {
-            _ if interrupt::is_requested() => Err(Fault::Interrupted),
+            _ if self.abort.is_stopped() => Err(Fault::Interrupted),
             Err(RecvTimeoutError::Disconnected) => Err(Fault::Crash),
             received => Ok(received.ok()),
         }
@@ -203,73 +213,13 @@ impl Drop for Client {
     }
 }
 
-/// Decides when a searching engine has hung, and passes on a request to stop.
-struct Watch {
-    started: Instant,
-    allowed: Option<Duration>,
-    has_sent_stop: bool,
-    last_heard: Instant,
-    last_asked: Instant,
-}
-
-impl Watch {
-    fn new(request: &Request, started: Instant) -> Self {
-        let mover = request.game.position().side_to_move();
-        let on_clock = request.clocks.map(|clocks| clocks[mover.index()].remaining);
-        let allowed = on_clock.into_iter().chain(request.limits.move_time).min();
-        Self { started, allowed, has_sent_stop: false, last_heard: started, last_asked: started }
-    }
-
-    fn check(&mut self, process: &Process, stop: &StopHandle) -> Result<(), Fault> {
-        if stop.is_stopped() && !std::mem::replace(&mut self.has_sent_stop, true) {
-            process.send(&UciMessage::Stop.serialize());
-            self.allowed = Some(self.started.elapsed());
-        }
-        if self.last_heard.max(self.last_asked).elapsed() > HEARTBEAT {
-            process.send(&UciMessage::IsReady.serialize());
-            self.last_asked = Instant::now();
-        }
-        let has_hung = match self.allowed {
-            Some(allowed) => self.started.elapsed() > allowed.saturating_add(OVERRUN),
-            None => self.last_heard.elapsed() > HEARTBEAT + PATIENCE,
-        };
-        if has_hung { Err(Fault::Hang) } else { Ok(()) }
-    }
-}
-
-fn position_command(game: &Game, style: CastlingStyle) -> String {
-    let start = if *game.start() == Position::start() {
-        "startpos".to_owned()
-    } else {
-        format!("fen {}", game.start())
-    };
-    let moves = if game.moves().is_empty() { "" } else { " moves " };
-    format!("position {start}{moves}{}", coordinates(game.moves(), style))
-}
-
-fn go_command(request: &Request, style: CastlingStyle) -> String {
-    let (limits, mut command) = (request.limits, "go".to_owned());
-    let mut add =
-        |name: &str, number: Option<u128>| number.map(|number| write!(command, " {name} {number}"));
-    if let Some(clocks) = request.clocks {
-        for (color, clock) in Color::ALL.into_iter().zip(clocks) {
-            // Some engines take a clock of zero for no clock at all.
-            add(color.pick("wtime", "btime"), Some(clock.remaining.as_millis().max(1)));
-            add(color.pick("winc", "binc"), Some(clock.increment.as_millis()));
-        }
-        add(
-            "movestogo",
-            clocks[request.game.position().side_to_move().index()].moves_to_go.map(u128::from),
-        );
-    }
-    add("depth", limits.depth.map(u128::from));
-    add("nodes", limits.nodes.map(u128::from));
-    add("movetime", limits.move_time.map(|time| time.as_millis().max(1)));
-    if command == "go" {
-        command += " infinite";
-    }
-    if !limits.moves.is_empty() {
-        command += &format!(" searchmoves {}", coordinates(&limits.moves, style));
-    }
-    command
+/// The words after `bestmove`: the move, and the reply to ponder on if that is legal.
+fn parse_best_move<'a>(
+    mut words: impl Iterator<Item = &'a str>,
+    position: &Position,
+) -> Result<(Move, Option<Move>), Fault> {
+    let text = words.next().unwrap_or_default();
+    let best = position.parse_move(text).map_err(|_| Fault::IllegalMove(text.to_owned()))?;
+    let reply = words.skip_while(|&word| word != "ponder").nth(1);
+    Ok((best, reply.and_then(|text| position.after(best).parse_move(text).ok())))
 }

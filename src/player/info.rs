@@ -1,4 +1,4 @@
-//! Reading another engine's `option` and `info` lines.
+//! Reading another engine's `info` lines.
 
 use std::time::Duration;
 
@@ -8,29 +8,14 @@ use crate::search::{Bound, Report, Score};
 /// Scores beyond this are cut to it, so that no arithmetic on them overflows.
 const LARGEST_SCORE: i64 = 1_000_000;
 
-/// An option that the engine offers.
-#[derive(Clone)]
-pub struct OptionSpec {
-    pub name: String,
-    /// The least and the most, if it takes a number.
-    pub range: Option<(i64, i64)>,
-}
-
-/// The line's words must be one space apart.
-pub fn parse_option(line: &str) -> Option<OptionSpec> {
-    let (name, rest) = line.strip_prefix("option name ")?.split_once(" type ")?;
-    let after = |key| rest.split(' ').skip_while(|&word| word != key).nth(1)?.parse().ok();
-    Some(OptionSpec { name: name.to_owned(), range: after("min").zip(after("max")) })
-}
-
 /// An `info` line with a score.
-pub struct Heard {
+pub struct Info {
     /// Its line is cut before the first illegal move.
     pub report: Report,
     pub has_illegal_move: bool,
 }
 
-pub fn parse_info(line: &str, position: &Position) -> Option<Heard> {
+pub fn parse_info(line: &str, position: &Position) -> Option<Info> {
     let mut words = line.split_whitespace().take_while(|&word| word != "string").peekable();
     words.next().filter(|&word| word == "info")?;
     let (mut report, mut score, mut has_illegal_move) =
@@ -67,7 +52,7 @@ pub fn parse_info(line: &str, position: &Position) -> Option<Heard> {
         }
     }
     report.score = score?;
-    Some(Heard { report, has_illegal_move })
+    Some(Info { report, has_illegal_move })
 }
 
 #[cfg(test)]
@@ -77,7 +62,7 @@ mod tests {
     #[test]
     fn the_line_survives_wdl_and_later_fields() {
         let line = "info depth 9 score cp -12 upperbound wdl 1 990 9 pv e2e4 e7e5 nodes 77";
-        let Heard { report, has_illegal_move } = parse_info(line, &Position::start()).unwrap();
+        let Info { report, has_illegal_move } = parse_info(line, &Position::start()).unwrap();
         assert_eq!(
             (report.score, report.bound, report.wdl),
             (Score::Centipawns(-12), Bound::Upper, Some([1, 990, 9]))
@@ -90,10 +75,9 @@ mod tests {
 
     #[test]
     fn an_illegal_move_ends_the_line_and_text_is_no_score() {
-        let heard =
-            parse_info("info score mate 300 pv e2e4 e2e4 e7e5", &Position::start()).unwrap();
+        let info = parse_info("info score mate 300 pv e2e4 e2e4 e7e5", &Position::start()).unwrap();
         assert_eq!(
-            (heard.report.score, heard.report.line.len(), heard.has_illegal_move),
+            (info.report.score, info.report.line.len(), info.has_illegal_move),
             (Score::Mate(300), 1, true)
         );
         assert!(parse_info("info string score cp 5", &Position::start()).is_none());

@@ -1,64 +1,33 @@
 //! Driving an engine: Spielmann inside this process, or any UCI program through `client`.
 
 mod client;
+mod fault;
 mod info;
+mod option_spec;
 mod process;
+mod request;
+mod spec;
 mod time_control;
+mod watchdog;
 
-use std::path::PathBuf;
+use std::time::Instant;
 
-pub use self::client::{Client, Fault, Request};
-#[cfg(any(test, fuzzing))]
-pub use self::info::{parse_info, parse_option};
+use self::client::Client;
+pub use self::fault::{EngineFault, Fault};
+pub use self::request::{Answer, Request};
+pub use self::spec::PlayerSpec;
 pub use self::time_control::{Clocks, TimeControl};
-use crate::chess::{Game, Move};
+pub use self::watchdog::Timeouts;
+#[cfg(any(test, fuzzing))]
+pub use self::{info::parse_info, option_spec::parse_option};
+use crate::chess::{Game, Move, Position};
 use crate::engine::Engine;
 use crate::search::{Limits, Report};
 use crate::support::StopHandle;
-use crate::support::parallel::NoThread;
-
-/// Which engine to start, and how to set it up.
-#[derive(Clone, Debug, Default)]
-pub struct PlayerSpec {
-    /// `None` is Spielmann, inside this process.
-    pub program: Option<PathBuf>,
-    pub options: Vec<(String, String)>,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{engine} {fault}")]
-pub struct EngineFault {
-    pub engine: String,
-    pub fault: Fault,
-}
-
-impl From<NoThread> for EngineFault {
-    fn from(NoThread(cause): NoThread) -> Self {
-        Self { engine: "a thread".to_owned(), fault: Fault::Start(cause) }
-    }
-}
 
 pub enum Player {
     BuiltIn(Box<Engine>),
-    External(Client),
-}
-
-impl PlayerSpec {
-    pub fn start(&self) -> Result<Player, EngineFault> {
-        let not_started = |engine: String| |fault| EngineFault { engine, fault };
-        let mut engine = match &self.program {
-            Some(program) => Player::External(
-                Client::start(program).map_err(not_started(program.display().to_string()))?,
-            ),
-            None => {
-                let engine =
-                    Engine::new().map_err(|cause| Fault::Start(std::io::Error::other(cause)));
-                Player::BuiltIn(Box::new(engine.map_err(not_started("Spielmann".to_owned()))?))
-            }
-        };
-        self.options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
-        Ok(engine)
-    }
+    External(Box<Client>),
 }
 
 impl Player {
@@ -77,21 +46,34 @@ impl Player {
     }
 
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), EngineFault> {
+        self.set_option_with_remarks(name, value).map(drop)
+    }
+
+    fn set_option_with_remarks(
+        &mut self,
+        name: &str,
+        value: &str,
+    ) -> Result<Vec<String>, EngineFault> {
         let result = match self {
-            Self::BuiltIn(engine) => {
-                engine.set_option(name, value).map_err(|cause| Fault::BadOption(cause.to_string()))
-            }
+            Self::BuiltIn(engine) => engine
+                .set_option(name, value)
+                .map(|()| engine.take_notices())
+                .map_err(|cause| Fault::BadOption(cause.to_string())),
             Self::External(client) => client.set_option(name, value),
         };
         result.map_err(|fault| self.blame(fault))
     }
 
     pub fn new_game(&mut self) -> Result<(), EngineFault> {
-        match self {
-            Self::BuiltIn(engine) => engine.new_game(),
-            Self::External(client) => client.new_game().map_err(|fault| self.blame(fault))?,
+        if let Self::BuiltIn(engine) = self {
+            engine.new_game();
         }
-        Ok(())
+        self.if_external(Client::new_game)
+    }
+
+    /// Finds out before a game whether the engine can play from `start`.
+    pub fn prepare_for(&mut self, start: &Position) -> Result<(), EngineFault> {
+        self.if_external(|client| client.prepare_for(start))
     }
 
     /// The best move, or `None` if none is legal.
@@ -101,21 +83,52 @@ impl Player {
         mut on_report: impl FnMut(&Report),
     ) -> Result<Option<Move>, EngineFault> {
         let position = request.game.position();
-        match self {
-            Self::BuiltIn(engine) => {
-                let clock = request.clocks.map(|clocks| clocks[position.side_to_move().index()]);
-                let limits = Limits { clock, ..request.limits.clone() };
-                Ok(engine.search(request.game, &limits, request.stop, on_report))
-            }
-            Self::External(_) if position.count_legal_moves() == 0 => {
-                on_report(&Report::of_finished_game(position));
-                Ok(None)
-            }
-            Self::External(client) => match client.search(request, on_report) {
-                Ok(answer) => Ok(Some(answer.best_move)),
-                Err(fault) => Err(self.blame(fault)),
-            },
+        if position.count_legal_moves() == 0 {
+            on_report(&Report::of_finished_game(position));
+            return Ok(None);
         }
+        if request.is_infinite() {
+            self.if_external(Client::prepare_for_analysis)?;
+        }
+        Ok(Some(self.answer(request, on_report)?.best_move))
+    }
+
+    /// As `search`, with all that a referee needs to know. The game must have a legal move.
+    pub fn answer(
+        &mut self,
+        request: &Request,
+        on_report: impl FnMut(&Report),
+    ) -> Result<Answer, EngineFault> {
+        let answer = match self {
+            Self::BuiltIn(engine) => {
+                let limits = Limits { clock: request.movers_clock(), ..request.limits.clone() };
+                let started = Instant::now();
+                let best = engine.search(request.game, &limits, request.stop, on_report);
+                let elapsed = started.elapsed();
+                best.map(|best_move| Answer {
+                    best_move,
+                    expected_reply: None,
+                    elapsed,
+                    illegal_lines: 0,
+                })
+                .ok_or_else(|| Fault::IllegalMove("(none)".to_owned()))
+            }
+            Self::External(client) => client.search(request, on_report),
+        };
+        answer.map_err(|fault| self.blame(fault))
+    }
+
+    /// Thinks on the opponent's time, in a game that ends with an `Answer::expected_reply`.
+    #[allow(dead_code)]
+    pub fn ponder(&mut self, request: &Request) {
+        if let Self::External(client) = self {
+            client.ponder(request);
+        }
+    }
+
+    #[allow(dead_code)]
+    pub fn stop_pondering(&mut self) -> Result<(), EngineFault> {
+        self.if_external(Client::stop_pondering)
     }
 
     /// Searches, and returns the final lines, best first. `on_update` sees them as they grow.
@@ -127,6 +140,7 @@ impl Player {
         stop: &StopHandle,
         mut on_update: impl FnMut(&[Report]),
     ) -> Result<Vec<Report>, EngineFault> {
+        self.if_external(Client::prepare_for_analysis)?;
         let mut lines: Vec<Report> = Vec::new();
         let request = Request { game, limits, clocks: None, stop };
         let best = self.search(&request, |report| {
@@ -153,6 +167,15 @@ impl Player {
     ) -> Result<Vec<Report>, EngineFault> {
         let lines = self.best_lines(game, limits, stop, |_| {});
         if stop.is_stopped() { Err(self.blame(Fault::Interrupted)) } else { lines }
+    }
+
+    /// Takes a step that the built-in engine has no need of.
+    fn if_external(
+        &mut self,
+        step: impl FnOnce(&mut Client) -> Result<(), Fault>,
+    ) -> Result<(), EngineFault> {
+        let Self::External(client) = self else { return Ok(()) };
+        step(client).map_err(|fault| self.blame(fault))
     }
 
     fn blame(&self, fault: Fault) -> EngineFault {

@@ -22,8 +22,12 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(program: &Path) -> io::Result<Self> {
+    pub fn start(program: &Path, arguments: &[String], folder: Option<&Path>) -> io::Result<Self> {
         let mut command = Command::new(program);
+        command.args(arguments);
+        if let Some(folder) = folder {
+            command.current_dir(folder);
+        }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         // In a group of its own, so that what a wrapper script starts can be ended with it.
         #[cfg(unix)]

@@ -73,7 +73,7 @@ impl Scoresheet {
             match Verdict::on_time(self.game.position(), late) {
                 Verdict::Draw => self.end(
                     Verdict::Draw,
-                    format!("Draw: {late} ran out of time against a bare king"),
+                    format!("Draw: {late} ran out of time, but {} cannot mate", !late),
                 ),
                 verdict => self.end(verdict, format!("{} wins on time", !late)),
             }

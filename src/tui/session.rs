@@ -101,10 +101,7 @@ impl PlaySession {
                 self.say(format!("Type a move such as Nf3 or g1f3, or one of: {COMMANDS}"))
             }
             _ if self.sheet.ending().is_some() => self.say("The game is over: type undo or quit"),
-            "resign" => self.end(
-                Verdict::Win(!self.person()),
-                format!("{} wins by resignation", !self.person()),
-            ),
+            "resign" => self.resign(),
             "draw" => self.offer_draw(),
             _ if self.is_opponents_turn() => self.say("It is not your move"),
             "hint" => self.give_hint(),
@@ -175,6 +172,16 @@ impl PlaySession {
             .and_then(|mut engine| engine.search(game, &limits, &StopHandle::new(), |_| {}));
         let hint = self.hint.map(|mv| format!("Hint: {}", game.position().legal_san(mv)));
         self.say(hint.unwrap_or("There is no hint to give".to_owned()));
+    }
+
+    fn resign(&mut self) {
+        let (person, other) = (self.person(), !self.person());
+        let verdict = Verdict::on_resignation(self.sheet.game().position(), person);
+        let words = match verdict {
+            Verdict::Win(_) => format!("{other} wins by resignation"),
+            Verdict::Draw => format!("Draw: {person} resigned, but {other} cannot mate"),
+        };
+        self.end(verdict, words);
     }
 
     fn end(&mut self, verdict: Verdict, words: String) {

@@ -4,12 +4,16 @@
 mod games;
 #[cfg(all(unix, feature = "tools"))]
 mod matches;
+#[cfg(all(unix, feature = "tools"))]
+mod other_engines;
 #[cfg(feature = "tools")]
 mod reading;
 #[cfg(all(unix, feature = "tools"))]
 mod running;
 #[cfg(all(unix, feature = "tools"))]
 mod saving;
+#[cfg(all(unix, feature = "tools"))]
+mod scripted;
 #[cfg(all(target_os = "linux", feature = "tools"))]
 mod shortage;
 #[cfg(all(unix, feature = "tools"))]

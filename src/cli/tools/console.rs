@@ -1,6 +1,8 @@
 //! Results on stdout, and progress on stderr.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -20,6 +22,14 @@ pub fn print(line: impl std::fmt::Display) -> io::Result<()> {
     match interrupt::watcher() {
         Some(stop) => interrupt::unless_stopped(stop, write),
         None => write(),
+    }
+}
+
+/// A warning that every copy of an engine would give again.
+pub fn warn_once(message: &str) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().is_ok_and(|mut given| given.insert(message.to_owned())) {
+        crate::cli::warn(message);
     }
 }
 
@@ -54,14 +64,27 @@ pub fn board(game: &Game, scene: &Scene, wants_letters: bool) -> String {
 pub struct Bar(ProgressBar);
 
 impl Bar {
+    const TEMPLATE: &str = "{msg} {wide_bar} {human_pos}/{human_len}, {eta} left";
+
     pub fn new() -> Self {
-        let template = "{msg} {wide_bar} {human_pos}/{human_len}, {eta} left";
-        let style = ProgressStyle::with_template(template).expect("the template is valid");
-        Self(ProgressBar::no_length().with_style(style))
+        Self(ProgressBar::no_length().with_style(Self::style(Self::TEMPLATE)))
+    }
+
+    fn style(template: &str) -> ProgressStyle {
+        ProgressStyle::with_template(template).expect("the template is valid")
     }
 
     pub fn set_label(&self, label: &str) {
         self.0.set_message(printable(label));
+    }
+
+    /// Shows lines above the bar. They must be printable.
+    #[allow(dead_code)]
+    pub fn set_heading(&self, lines: impl FnOnce() -> String) {
+        if !self.0.is_hidden() {
+            self.0.set_style(Self::style(&format!("{{prefix}}\n{}", Self::TEMPLATE)));
+            self.0.set_prefix(lines());
+        }
     }
 
     /// Runs code that prints, with the bar out of its way.

@@ -7,13 +7,13 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::Status;
-use super::console::{Bar, print};
+use super::console::{Bar, print, warn_once};
 use super::inputs::{DialectArgs, LimitArgs};
 use super::values::{count_up_to, name_and_value, number_in};
-use crate::arena::{Conditions, Entrant, Match, Openings, Sprt, Standings, read_book};
+use crate::arena::{Conditions, Match, Openings, Sprt, Standings, read_book};
 use crate::cli::warn;
 use crate::formats::pgn::{Dialect, GameFile};
-use crate::player::TimeControl;
+use crate::player::{PlayerSpec, TimeControl};
 use crate::support::progress::Progress;
 use crate::support::{interrupt, parallel};
 
@@ -101,9 +101,12 @@ impl Args {
     }
 
     fn series(&self) -> Result<Match> {
-        let entrant = |program: &PathBuf, own: &[(String, String)]| Entrant {
-            program: program.clone(),
+        let entrant = |program: &PathBuf, own: &[(String, String)]| PlayerSpec {
+            program: Some(program.clone()),
+            abort: interrupt::watch(),
+            on_remark: Some(warn_once),
             options: [&self.option, own].concat(),
+            ..PlayerSpec::default()
         };
         let limits = self.limits.limits();
         let default_clock = DEFAULT_CLOCK.parse().ok().filter(|_| limits.is_none());

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use encoding_rs::Encoding;
 
+use super::console::warn_once;
 use super::values::{count_up_to, name_and_value, seconds};
 use crate::chess::{Game, Position};
 use crate::cli::warn;
@@ -18,7 +19,7 @@ use crate::search::Limits;
 use crate::support::StopHandle;
 use crate::support::compression::Stream;
 use crate::support::files;
-use crate::support::interrupt::StoppableInput;
+use crate::support::interrupt::{self, StoppableInput};
 
 #[derive(Args)]
 pub struct PositionArgs {
@@ -150,7 +151,13 @@ pub struct EngineArgs {
 
 impl EngineArgs {
     pub fn choice(&self) -> PlayerSpec {
-        PlayerSpec { program: self.engine.clone(), options: self.options.clone() }
+        PlayerSpec {
+            program: self.engine.clone(),
+            options: self.options.clone(),
+            abort: interrupt::watcher().cloned().unwrap_or_default(),
+            on_remark: Some(warn_once),
+            ..PlayerSpec::default()
+        }
     }
 }
 
