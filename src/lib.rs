@@ -1,5 +1,5 @@
 //! Spielmann is a chess engine whose network learns from its own games. This library is the
-//! rules of chess and Chess960, and the search; the `spielmann` binary adds UCI and the tools.
+//! rules of chess and Chess960, PGN, and the search; the `spielmann` binary adds UCI and the tools.
 //!
 //! ```
 //! use spielmann::{Engine, Game, Limits, StopHandle};
@@ -7,7 +7,7 @@
 //! let (mut game, mut engine) = (Game::new(), Engine::new()?);
 //! game.play(game.position().parse_move("e4")?)?;
 //! let reply = engine.search(&game, &Limits::new().depth(8), &StopHandle::new(), |_| {});
-//! println!("1... {}", game.position().san(reply.unwrap())?);
+//! assert!(game.position().legal_moves().contains(&reply.unwrap()));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -19,10 +19,12 @@ mod analysis;
 #[cfg(feature = "tools")]
 mod arena;
 mod chess;
+#[cfg(all(has_uci, not(target_family = "wasm")))]
 mod cli;
 mod engine;
 mod formats;
 mod nnue;
+pub mod pgn;
 #[cfg(feature = "tools")]
 mod player;
 #[cfg(feature = "tools")]
@@ -35,13 +37,15 @@ mod support;
 mod train;
 #[cfg(feature = "tools")]
 mod tui;
+#[cfg(has_uci)]
 mod uci;
 
-pub use chess::{Color, FenError, Game, Move, MoveError, Outcome, Position, Square};
+pub use chess::{Color, FenError, Game, Move, MoveError, Outcome, Piece, Position, Role, Square};
+#[cfg(all(has_uci, not(target_family = "wasm")))]
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::{Engine, EngineError};
-pub use search::{Limits, Report, Score};
+pub use search::{Bound, Limits, Report, Score};
 pub use support::StopHandle;
 
 /// A path in the folder of public data that the ignored tests read.

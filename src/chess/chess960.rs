@@ -22,6 +22,17 @@ impl Position {
         Self::chess960(STANDARD_NUMBER)
     }
 
+    /// The Chess960 start with this Scharnagl number, from 0 to 959.
+    ///
+    /// ```
+    /// use spielmann::Position;
+    /// assert_eq!(Position::from_chess960(518), Some(Position::start()));
+    /// assert_eq!(Position::from_chess960(960), None);
+    /// ```
+    pub fn from_chess960(number: u16) -> Option<Self> {
+        (number < Self::CHESS960_COUNT).then(|| Self::chess960(number))
+    }
+
     /// The Chess960 start with this Scharnagl number, taken modulo 960.
     pub(crate) fn chess960(number: u16) -> Self {
         let mut pieces = Vec::new();

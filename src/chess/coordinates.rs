@@ -40,6 +40,28 @@ pub enum MoveError {
 }
 
 impl Move {
+    /// The move as UCI writes it in standard chess.
+    ///
+    /// ```
+    /// let position: spielmann::Position = "4k3/8/8/8/8/8/8/4K2R w K".parse()?;
+    /// assert_eq!(position.parse_move("O-O")?.uci(), "e1g1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn uci(self) -> String {
+        self.coordinates(CastlingStyle::KingTwoSteps)
+    }
+
+    /// The move as UCI writes it in Chess960, where castling is the king taking its rook.
+    ///
+    /// ```
+    /// let position: spielmann::Position = "4k3/8/8/8/8/8/8/4K2R w K".parse()?;
+    /// assert_eq!(position.parse_move("O-O")?.uci_chess960(), "e1h1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn uci_chess960(self) -> String {
+        self.coordinates(CastlingStyle::KingTakesRook)
+    }
+
     pub(crate) fn coordinates(self, style: CastlingStyle) -> String {
         // Off the standard squares, the king's target could read as a plain king move.
         let is_standard = |castling: &Castling| castling.king_from.file() == 4;

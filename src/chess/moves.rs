@@ -74,7 +74,14 @@ impl Move {
         self.bits() >> 12 == kind as u16
     }
 
-    pub(crate) const fn promotion(self) -> Option<Role> {
+    /// What a pawn becomes, if the move promotes it.
+    ///
+    /// ```
+    /// let position: spielmann::Position = "7k/P7/8/8/8/8/8/K7 w".parse()?;
+    /// assert_eq!(position.parse_move("a8=R")?.promotion(), Some(spielmann::Role::Rook));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub const fn promotion(self) -> Option<Role> {
         match self.bits() >> 12 {
             kind @ 4..=7 => Some(Role::ALL[kind as usize - 3]),
             _ => None,

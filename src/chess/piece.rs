@@ -57,8 +57,13 @@ impl fmt::Display for Color {
     }
 }
 
-/// A kind of piece, whatever its colour.
+/// A kind of piece, whatever its colour. It prints as its English name.
+///
+/// ```
+/// assert_eq!(spielmann::Role::Knight.to_string(), "knight");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
 pub enum Role {
     Pawn,
     Knight,
@@ -69,25 +74,25 @@ pub enum Role {
 }
 
 impl Role {
-    pub const ALL: [Self; 6] =
+    pub(crate) const ALL: [Self; 6] =
         [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
 
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self as usize
     }
 
     /// The upper-case English initial.
-    pub const fn letter(self) -> char {
+    pub(crate) const fn letter(self) -> char {
         b"PNBRQK"[self.index()] as char
     }
 
     /// Reads an English initial of either case.
-    pub fn from_letter(letter: char) -> Option<Self> {
+    pub(crate) fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|role| role.letter() == letter.to_ascii_uppercase())
     }
 
     /// The textbook value in pawns. A king cannot be traded, and counts nothing.
-    pub const fn pawns(self) -> i32 {
+    pub(crate) const fn pawns(self) -> i32 {
         [1, 3, 3, 5, 9, 0][self.index()]
     }
 }
@@ -98,8 +103,15 @@ impl fmt::Display for Role {
     }
 }
 
-/// A role with a colour. An enum, so that `Option<Piece>` is one byte and indexing needs no check.
+/// A role with a colour.
+///
+/// ```
+/// use spielmann::{Piece, Position, Square};
+/// assert_eq!(Position::start().piece_at(Square::at(3, 7).unwrap()), Some(Piece::BlackQueen));
+/// ```
+// An enum, so that `Option<Piece>` is one byte and indexing needs no check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
 pub enum Piece {
     WhitePawn,
     BlackPawn,
@@ -116,39 +128,53 @@ pub enum Piece {
 }
 
 impl Piece {
-    pub const COUNT: usize = 12;
+    pub(crate) const COUNT: usize = 12;
 
     #[rustfmt::skip]
-    pub const ALL: [Self; Self::COUNT] = [
+    pub(crate) const ALL: [Self; Self::COUNT] = [
         Self::WhitePawn, Self::BlackPawn, Self::WhiteKnight, Self::BlackKnight,
         Self::WhiteBishop, Self::BlackBishop, Self::WhiteRook, Self::BlackRook,
         Self::WhiteQueen, Self::BlackQueen, Self::WhiteKing, Self::BlackKing,
     ];
 
-    pub const fn new(color: Color, role: Role) -> Self {
+    pub(crate) const fn new(color: Color, role: Role) -> Self {
         Self::ALL[role.index() * 2 + color.index()]
     }
 
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self as usize
     }
 
+    /// The side that it belongs to.
+    ///
+    /// ```
+    /// assert_eq!(spielmann::Piece::BlackRook.color(), spielmann::Color::Black);
+    /// ```
     pub const fn color(self) -> Color {
         if self.index().is_multiple_of(2) { Color::White } else { Color::Black }
     }
 
-    /// A `match` here compiles to a jump, which the processor often guesses wrong.
+    /// Its kind.
+    ///
+    /// ```
+    /// assert_eq!(spielmann::Piece::BlackRook.role(), spielmann::Role::Rook);
+    /// ```
     pub const fn role(self) -> Role {
+        // A `match` here compiles to a jump, which the processor often guesses wrong.
         Role::ALL[self.index() / 2]
     }
 
     /// The FEN letter: upper case for White.
+    ///
+    /// ```
+    /// assert_eq!(spielmann::Piece::BlackKnight.letter(), 'n');
+    /// ```
     pub fn letter(self) -> char {
         let letter = self.role().letter();
         self.color().pick(letter, letter.to_ascii_lowercase())
     }
 
-    pub fn from_letter(letter: char) -> Option<Self> {
+    pub(crate) fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|piece| piece.letter() == letter)
     }
 }

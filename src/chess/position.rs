@@ -1,5 +1,7 @@
 //! The state of the board, and making a move on it.
 
+use std::hash::{Hash, Hasher};
+
 use super::{Bitboard, Castling, Color, Move, MoveKind, Piece, Role, Square, attacks, zobrist};
 
 /// A legal arrangement of pieces, with the side to move, its rights and the move counters.
@@ -30,6 +32,19 @@ pub struct Position {
     pub(super) fullmove_number: u32,
 }
 
+/// Like equality, a set or a map tells apart positions that differ only in their move counters.
+///
+/// ```
+/// use spielmann::Position;
+/// let set = std::collections::HashSet::from([Position::start(), Position::start()]);
+/// assert_eq!(set.len(), 1);
+/// ```
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}
+
 impl Position {
     /// The side whose turn it is.
     ///
@@ -50,7 +65,14 @@ impl Position {
         self.checkers.any()
     }
 
-    pub(crate) fn piece_at(&self, square: Square) -> Option<Piece> {
+    /// What stands on a square.
+    ///
+    /// ```
+    /// use spielmann::{Piece, Position, Square};
+    /// let on = |name| Position::start().piece_at(Square::from_name(name).unwrap());
+    /// assert_eq!((on("e1"), on("e4")), (Some(Piece::WhiteKing), None));
+    /// ```
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
         self.board[square.index()]
     }
 

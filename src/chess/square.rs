@@ -24,11 +24,25 @@ impl Square {
         Self(index & 63)
     }
 
-    /// Reads a name such as `e4`, in either case.
-    pub(crate) fn from_name(name: &str) -> Option<Self> {
-        let &[file, rank] = name.as_bytes() else { return None };
-        let (file, rank) = (file.to_ascii_lowercase().wrapping_sub(b'a'), rank.wrapping_sub(b'1'));
+    /// The square on a file and a rank, each from 0 to 7.
+    ///
+    /// ```
+    /// use spielmann::Square;
+    /// assert_eq!(Square::at(4, 3).unwrap().to_string(), "e4");
+    /// assert_eq!(Square::at(8, 0), None);
+    /// ```
+    pub fn at(file: u8, rank: u8) -> Option<Self> {
         (file < 8 && rank < 8).then(|| Self::new(file, rank))
+    }
+
+    /// Reads a name such as `e4`, in either case.
+    ///
+    /// ```
+    /// assert_eq!(spielmann::Square::from_name("e4"), spielmann::Square::at(4, 3));
+    /// ```
+    pub fn from_name(name: &str) -> Option<Self> {
+        let &[file, rank] = name.as_bytes() else { return None };
+        Self::at(file.to_ascii_lowercase().wrapping_sub(b'a'), rank.wrapping_sub(b'1'))
     }
 
     /// The mask changes nothing, but lets the compiler drop bounds checks.

@@ -1,7 +1,9 @@
 //! A fixed set of searches. Its node count identifies the search, and its time measures speed.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Engine, EngineError};
 use crate::chess::Game;

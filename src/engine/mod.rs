@@ -13,19 +13,22 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
-use std::time::Instant;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
+use web_time::Instant;
 
 pub use self::inline::InlineEngine;
 use self::levels::Level;
-use self::options::{Change, HashAction, Settings};
+use self::options::{Change, HAS_FILES, HashAction, Settings};
 use self::workers::{Job, Workers};
-use crate::chess::{Game, Move};
+use crate::chess::{Game, Move, Position};
 use crate::formats::{self, Book, SyzygyFiles};
 use crate::nnue::{Network, Simd};
-use crate::search::{Limits, Report, Reservation, SearchEvent, TablebaseProbe, TranspositionTable};
+use crate::search::{
+    Limits, Report, Reservation, Score, SearchEvent, TablebaseProbe, TranspositionTable,
+    static_evaluation,
+};
 use crate::support::StopHandle;
 use crate::support::random::Random;
 
@@ -102,7 +105,29 @@ impl Engine {
         Self::with_simd(Simd::fastest())
     }
 
+    /// An engine that starts no thread, and searches on the one that calls it. The longest lines
+    /// need about 2 MB of that thread's stack. It refuses more `Threads` than one.
+    ///
+    /// ```
+    /// use spielmann::{Engine, Game, Limits, StopHandle};
+    /// let mut engine = Engine::on_calling_thread()?;
+    /// let best = engine.search(&Game::new(), &Limits::new().depth(5), &StopHandle::new(), |_| {});
+    /// assert!(best.is_some() && engine.set_option("Threads", "2").is_err());
+    /// # Ok::<(), spielmann::EngineError>(())
+    /// ```
+    pub fn on_calling_thread() -> Result<Self, EngineError> {
+        Self::with_workers(Workers::on_calling_thread(Simd::fastest()))
+    }
+
     pub(crate) fn with_simd(simd: Simd) -> Result<Self, EngineError> {
+        Self::with_workers(if cfg!(target_family = "wasm") {
+            Workers::on_calling_thread(simd)
+        } else {
+            Workers::new(simd).map_err(EngineError::new)?
+        })
+    }
+
+    fn with_workers(workers: Workers) -> Result<Self, EngineError> {
         let settings = Settings::default();
         Ok(Self {
             table: Arc::new(
@@ -110,7 +135,7 @@ impl Engine {
             ),
             settings,
             table_content: TableContent::Nothing,
-            workers: Workers::new(simd).map_err(EngineError::new)?,
+            workers,
             // A new built-in network must not upset the unit tests.
             network: if cfg!(test) { Network::frozen() } else { Network::embedded() },
             tables: None,
@@ -132,6 +157,7 @@ impl Engine {
         let mut wanted = self.settings.clone();
         match wanted.set(name, value.as_ref()).map_err(EngineError)? {
             Change::Button(HashAction::Clear) => self.forget(),
+            Change::Button(_) if !HAS_FILES => {}
             Change::Button(HashAction::Save) => self.save_hash()?,
             Change::Button(HashAction::Load) => self.load_hash()?,
             Change::Value => self.prepare_for(&wanted)?,
@@ -184,6 +210,37 @@ impl Engine {
                 on_report(&report);
             }
         })
+    }
+
+    /// Searches as `search` does, and returns the last word on each line, best first. There are as
+    /// many as `MultiPV` asks for and moves allow, and never none.
+    ///
+    /// ```
+    /// use spielmann::{Engine, Game, Limits, StopHandle};
+    /// let mut engine = Engine::new()?;
+    /// engine.set_option("MultiPV", "3")?;
+    /// let lines = engine.best_lines(&Game::new(), &Limits::new().depth(5), &StopHandle::new());
+    /// assert_eq!(lines.iter().map(|line| line.rank).collect::<Vec<_>>(), [1, 2, 3]);
+    /// # Ok::<(), spielmann::EngineError>(())
+    /// ```
+    pub fn best_lines(&mut self, game: &Game, limits: &Limits, stop: &StopHandle) -> Vec<Report> {
+        let mut lines = Vec::new();
+        self.search(game, limits, stop, |report| report.file_among(&mut lines));
+        lines
+    }
+
+    /// The static evaluation for the side to move: what the network makes of a position, without
+    /// search. It has none for a check, and does not see what can be captured next.
+    ///
+    /// ```
+    /// use spielmann::{Engine, Score};
+    /// let score = Engine::new()?.evaluate(&"4k3/4p3/8/8/8/8/4P3/3QK3 b".parse()?);
+    /// assert!(matches!(score, Some(Score::Centipawns(..-100))));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn evaluate(&self, position: &Position) -> Option<Score> {
+        let value = || static_evaluation(&self.network, position);
+        (!position.is_check()).then(|| Score::from_value(value(), position))
     }
 
     /// As `search`, with what happens between the iterations too.
@@ -245,6 +302,16 @@ impl Engine {
             self.table = Arc::new(room.fill());
         }
         self.workers.resize(wanted.threads as usize).map_err(EngineError::new)?;
+        if HAS_FILES {
+            self.open_files(wanted)?;
+        }
+        if !wanted.values_positions_like(&self.settings) {
+            self.forget();
+        }
+        Ok(())
+    }
+
+    fn open_files(&mut self, wanted: &Settings) -> Result<(), EngineError> {
         if wanted.eval_file != self.settings.eval_file {
             self.network = load_network(&wanted.eval_file)?;
         }
@@ -255,15 +322,12 @@ impl Engine {
             };
             self.book = path.map(|path| open(path)).transpose()?;
         }
-        if wanted.syzygy_path != self.settings.syzygy_path {
+        if cfg!(has_syzygy) && wanted.syzygy_path != self.settings.syzygy_path {
             self.tables = (!wanted.syzygy_path.is_empty()).then(|| {
                 let (tables, messages) = SyzygyFiles::open(&wanted.syzygy_path);
                 self.notices.extend(messages);
                 Arc::new(tables)
             });
-        }
-        if !wanted.values_positions_like(&self.settings) {
-            self.forget();
         }
         Ok(())
     }
@@ -301,7 +365,8 @@ impl Engine {
             || limits.mate.is_some()
             || !limits.moves.is_empty()
             || self.settings.lines > 1;
-        if !self.settings.own_book || is_analysis || game.position().needs_chess960() {
+        if !HAS_FILES || !self.settings.own_book || is_analysis || game.position().needs_chess960()
+        {
             return None;
         }
         let moves = self.book.as_ref()?.moves(game).inspect_err(|cause| {

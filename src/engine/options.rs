@@ -7,6 +7,11 @@ use std::time::Duration;
 use super::levels;
 use crate::support::text::quoted;
 
+const IS_WASM: bool = cfg!(target_family = "wasm");
+pub const HAS_FILES: bool = !IS_WASM;
+const MAX_THREADS: u64 = if IS_WASM { 1 } else { 1024 };
+const MAX_HASH_MEGABYTES: u64 = if IS_WASM { 1024 } else { 1 << 25 };
+
 /// The value of every option.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
@@ -77,11 +82,11 @@ pub enum Change {
 
 impl Settings {
     /// Every option by its UCI name, in the order that `uci` lists them.
-    pub fn fields(&mut self) -> [(&'static str, Field<'_>); 20] {
-        [
-            ("Hash", Field::Spin(&mut self.hash_megabytes, 1..=1 << 25)),
+    pub fn fields(&mut self) -> Vec<(&'static str, Field<'_>)> {
+        let all = [
+            ("Hash", Field::Spin(&mut self.hash_megabytes, 1..=MAX_HASH_MEGABYTES)),
             ("Clear Hash", Field::Button(HashAction::Clear)),
-            ("Threads", Field::Spin(&mut self.threads, 1..=1024)),
+            ("Threads", Field::Spin(&mut self.threads, 1..=MAX_THREADS)),
             ("MultiPV", Field::Spin(&mut self.lines, 1..=256)),
             ("Ponder", Field::Check(&mut self.ponder)),
             ("Move Overhead", Field::Spin(&mut self.overhead_milliseconds, 0..=10_000)),
@@ -99,7 +104,8 @@ impl Settings {
             ("Hash File", Field::Path(&mut self.hash_file)),
             ("Save Hash", Field::Button(HashAction::Save)),
             ("Load Hash", Field::Button(HashAction::Load)),
-        ]
+        ];
+        all.into_iter().filter(|(name, _)| is_in_this_build(name)).collect()
     }
 
     /// The error is a sentence for the user.
@@ -139,6 +145,14 @@ impl Settings {
             && self.eval_file == other.eval_file
             && self.syzygy_path == other.syzygy_path
             && self.syzygy_fifty_moves == other.syzygy_fifty_moves
+    }
+}
+
+fn is_in_this_build(option: &str) -> bool {
+    match option {
+        _ if option.starts_with("Syzygy") => cfg!(has_syzygy),
+        "OwnBook" | "BookFile" | "EvalFile" | "Hash File" | "Save Hash" | "Load Hash" => HAS_FILES,
+        _ => true,
     }
 }
 

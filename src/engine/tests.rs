@@ -116,6 +116,22 @@ fn acceptance_the_built_in_network_wins_basic_endings_without_tables() {
 }
 
 #[test]
+fn on_the_calling_thread_the_search_is_the_same_and_the_longest_line_fits_its_stack() {
+    let search = |mut engine: Engine, fen, limits: Limits| {
+        let best = lines(&mut engine, &Game::parse(fen, ""), &limits).remove(0);
+        (best.nodes, best.line)
+    };
+    let on_small_stack = |fen, limits| {
+        let job = move || search(Engine::on_calling_thread().unwrap(), fen, limits);
+        std::thread::Builder::new().stack_size(2 << 20).spawn(job).unwrap().join().unwrap()
+    };
+    let limits = Limits::new().depth(9);
+    assert_eq!(on_small_stack("startpos", limits.clone()), search(engine(&[]), "startpos", limits));
+    let locked = "4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/4K3 w";
+    assert!(!on_small_stack(locked, Limits::new().nodes(500_000)).1.is_empty());
+}
+
+#[test]
 fn several_threads_find_a_mate_and_obey_a_node_limit() {
     let (mut engine, game) =
         (engine(&[("Threads", "3")]), Game::parse("k7/8/2K5/8/8/8/8/7R w", ""));

@@ -5,7 +5,9 @@ use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::chess::{Game, Move};
 use crate::nnue::{Network, Simd};
@@ -76,18 +78,29 @@ pub struct ThreadError(usize, io::Error);
 /// Each thread ends when its sender is dropped.
 pub struct Workers {
     simd: Simd,
+    /// Searches on the calling thread, in place of `threads`.
+    inline: Option<Box<Searcher>>,
     threads: Vec<mpsc::Sender<Order>>,
     corrections: Vec<Arc<Corrections>>,
 }
 
 impl Workers {
     pub fn new(simd: Simd) -> Result<Self, ThreadError> {
-        let mut workers = Self { simd, threads: Vec::new(), corrections: Vec::new() };
+        let mut workers = Self { simd, inline: None, threads: Vec::new(), corrections: Vec::new() };
         workers.resize(1).map(|()| workers)
+    }
+
+    pub fn on_calling_thread(simd: Simd) -> Self {
+        let searcher = Searcher::new(simd, 0, Arc::new(Corrections::new()));
+        Self { simd, inline: Some(searcher.into()), threads: Vec::new(), corrections: Vec::new() }
     }
 
     /// After an error the old threads are left as they were.
     pub fn resize(&mut self, count: usize) -> Result<(), ThreadError> {
+        if self.inline.is_some() {
+            let refusal = || ThreadError(2, io::Error::other("this engine starts no threads"));
+            return if count == 1 { Ok(()) } else { Err(refusal()) };
+        }
         let (mut threads, mut corrections) = (Vec::new(), self.corrections.clone());
         for index in self.threads.len()..count {
             let (failure, group) =
@@ -107,7 +120,11 @@ impl Workers {
     }
 
     /// Each thread clears its own histories and a part of the table. Returns when all have.
-    pub fn clear(&self, table: &Arc<TranspositionTable>) {
+    pub fn clear(&mut self, table: &Arc<TranspositionTable>) {
+        if let Some(searcher) = &mut self.inline {
+            searcher.clear();
+            return table.clear_part(0, 1);
+        }
         let ((working, finished), parts) = (mpsc::channel::<()>(), self.threads.len());
         for (part, thread) in self.threads.iter().enumerate() {
             let (table, working) = (Arc::clone(table), working.clone());
@@ -122,7 +139,10 @@ impl Workers {
     }
 
     /// Returns once every thread has left the search.
-    pub fn search(&self, job: Job, on_event: &mut dyn FnMut(SearchEvent)) -> Option<Move> {
+    pub fn search(&mut self, job: Job, on_event: &mut dyn FnMut(SearchEvent)) -> Option<Move> {
+        if let Some(searcher) = &mut self.inline {
+            return searcher.search(job.task(), Some(on_event)).map(|result| result.best_move);
+        }
         let (job, (sender, messages)) = (Arc::new(job), mpsc::channel());
         let count = if job.uses_helpers { self.threads.len() } else { 1 };
         for (index, thread) in self.threads[..count].iter().enumerate() {

@@ -2,7 +2,6 @@
 
 mod decoding;
 mod epd_file;
-#[cfg(feature = "tools")]
 pub mod pgn;
 mod polyglot;
 mod shakmaty_bridge;

@@ -113,6 +113,37 @@ impl Limits {
         Self { clock: Some(Clock { remaining, increment, moves_to_go: None }), ..self }
     }
 
+    /// Ends once either side is seen to mate within this many moves, or that has become very
+    /// unlikely.
+    ///
+    /// ```
+    /// use spielmann::{Engine, Game, Limits, Score, StopHandle};
+    /// let game = Game::from_position("k7/8/2K5/8/8/8/8/7R w".parse()?);
+    /// let lines = Engine::new()?.best_lines(&game, &Limits::new().mate(2), &StopHandle::new());
+    /// assert_eq!(lines[0].score, Score::Mate(2));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn mate(self, moves: u32) -> Self {
+        Self { mate: Some(moves), ..self }
+    }
+
+    /// Chooses only among these moves. Illegal ones are left out, and if none is left, every move
+    /// is searched.
+    ///
+    /// ```
+    /// use spielmann::{Engine, Game, Limits, StopHandle};
+    /// let game = Game::new();
+    /// let h4 = game.position().parse_move("h4")?;
+    /// let limits = Limits::new().depth(3).moves([h4]);
+    /// assert_eq!(Engine::new()?.search(&game, &limits, &StopHandle::new(), |_| {}), Some(h4));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
+        Self { moves: moves.into_iter().collect(), ..self }
+    }
+
     pub(crate) fn is_bounded(&self) -> bool {
         self.depth.or(self.mate).is_some()
             || self.nodes.or(self.soft_nodes).is_some()

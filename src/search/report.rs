@@ -7,11 +7,22 @@ use super::value;
 use super::wdl;
 use crate::chess::{Color, Move, Position};
 
-/// How a value relates to the true one.
+/// How a score relates to the true one.
+///
+/// ```
+/// use spielmann::{Bound, Engine, Game, Limits, StopHandle};
+/// Engine::new()?.search(&Game::new(), &Limits::new().depth(4), &StopHandle::new(), |report| {
+///     assert_eq!(report.bound(), Bound::Exact);
+/// });
+/// # Ok::<(), spielmann::EngineError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
+    /// The score itself.
     Exact,
+    /// The true score is at least this.
     Lower,
+    /// The true score is at most this.
     Upper,
 }
 
@@ -103,6 +114,34 @@ pub enum SearchEvent {
 }
 
 impl Report {
+    /// The wins, draws and losses that the side to move can expect in a thousand games.
+    ///
+    /// ```
+    /// use spielmann::{Engine, Game, Limits, StopHandle};
+    /// let (game, limits) = (Game::new(), Limits::new().depth(4));
+    /// let lines = Engine::new()?.best_lines(&game, &limits, &StopHandle::new());
+    /// assert_eq!(lines[0].wdl().iter().sum::<u16>(), 1000);
+    /// # Ok::<(), spielmann::EngineError>(())
+    /// ```
+    pub fn wdl(&self) -> [u16; 3] {
+        // Only another program's report can lack them, and none is made public.
+        self.wdl.unwrap_or_default()
+    }
+
+    /// A finished iteration gives exact scores. A search that is stopped just after a new move
+    /// has failed high gives a lower bound.
+    ///
+    /// ```
+    /// use spielmann::{Bound, Engine, Game, Limits, StopHandle};
+    /// let (game, limits) = (Game::new(), Limits::new().depth(4));
+    /// let lines = Engine::new()?.best_lines(&game, &limits, &StopHandle::new());
+    /// assert_eq!(lines[0].bound(), Bound::Exact);
+    /// # Ok::<(), spielmann::EngineError>(())
+    /// ```
+    pub fn bound(&self) -> Bound {
+        self.bound
+    }
+
     /// A first line with this score, and nothing else known.
     pub(crate) fn bare(score: Score) -> Self {
         Self {

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::evaluation::correction::Corrections;
 use super::ordering::history::{Histories, PieceTo};
@@ -108,7 +110,9 @@ impl Searcher {
         self.keys.extend(task.game.earlier_keys());
         let mut root_moves = RootMoves::new(task.game, &task.limits.moves);
         // Once the root's moves are ranked, more probes would only hide the mate from the search.
-        let tablebases = task.tablebases.filter(|tables| !root_moves.rank(task.game, tables));
+        let tablebases = task
+            .tablebases
+            .filter(|tables| cfg!(has_syzygy) && !root_moves.rank(task.game, tables));
         Search {
             task,
             listener: None,

@@ -4,25 +4,31 @@
 //! against the rules, `reader` hands on the resulting `tree`, and `writer` prints it.
 //! `game_file` changes games within a file, for a game in play (`slot`) or a review (`revision`).
 
+#[cfg(feature = "tools")]
 mod game_file;
 mod lexer;
 mod moves;
 mod pieces;
 mod reader;
+#[cfg(feature = "tools")]
 mod revision;
+#[cfg(feature = "tools")]
 mod slot;
 mod splitter;
 mod tree;
 mod words;
 mod writer;
 
+#[cfg(feature = "tools")]
 pub use game_file::GameFile;
 pub use pieces::PieceLetters;
 pub use reader::{BadGame, Dialect, Entry, Reader};
+#[cfg(feature = "tools")]
 pub use revision::Revision;
+#[cfg(feature = "tools")]
 pub use slot::Slot;
 pub use tree::{Line, PgnGame, Ply, prose};
 pub use words::without_number;
 
-#[cfg(test)]
+#[cfg(all(test, feature = "tools"))]
 mod tests;

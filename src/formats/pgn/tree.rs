@@ -39,11 +39,18 @@ pub struct Ply {
 }
 
 impl PgnGame {
-    /// The moves of a game, with the tags that its start position needs.
+    /// A game played today.
+    #[cfg(feature = "tools")]
     pub fn from_game(game: &Game) -> Self {
+        let mut record = Self::undated(game);
+        record.set_tag("Date", jiff::Zoned::now().strftime("%Y.%m.%d"));
+        record
+    }
+
+    /// The moves of a game, with the tags that its start position needs.
+    pub fn undated(game: &Game) -> Self {
         let mut record =
             Self { tags: Vec::new(), start: *game.start(), main_line: Line::of(game.moves()) };
-        record.set_tag("Date", jiff::Zoned::now().strftime("%Y.%m.%d"));
         if record.start != Position::start() {
             record.set_tag("SetUp", "1");
             record.set_tag("FEN", record.start);

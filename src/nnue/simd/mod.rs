@@ -8,6 +8,8 @@ mod avx512;
 mod baseline;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 use std::fmt;
 
@@ -59,6 +61,8 @@ enum Level {
     Avx512,
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 impl Simd {
@@ -72,6 +76,9 @@ impl Simd {
             avx512::is_detected().then_some(Level::Avx512),
             #[cfg(target_arch = "aarch64")]
             std::arch::is_aarch64_feature_detected!("neon").then_some(Level::Neon),
+            // WebAssembly cannot ask at run time.
+            #[cfg(target_feature = "simd128")]
+            Some(Level::Simd128),
         ];
         levels.into_iter().flatten().map(Self).collect()
     }
@@ -114,6 +121,8 @@ impl Simd {
             Level::Avx512 => with!(Level::Avx512),
             #[cfg(target_arch = "aarch64")]
             Level::Neon => with!(Level::Neon),
+            #[cfg(target_feature = "simd128")]
+            Level::Simd128 => with!(Level::Simd128),
         }
     }
 
@@ -175,6 +184,8 @@ impl Simd {
             #[cfg(target_arch = "aarch64")]
             // SAFETY: this level exists only if NEON was detected.
             Level::Neon => unsafe { neon::dot(sums, weights) },
+            #[cfg(target_feature = "simd128")]
+            Level::Simd128 => simd128::dot(sums, weights),
         }
     }
 }
