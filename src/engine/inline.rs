@@ -46,7 +46,7 @@ impl InlineEngine {
             network: &self.network,
             table: &self.table,
             tablebases: None,
-            noise: None,
+            handicap: None,
             proves_mates: false,
             resumes: false,
             stop: &self.never_stopped,

@@ -1,23 +1,23 @@
-//! Playing worse on purpose: a level sees less far, and judges what it sees less exactly.
+//! Playing worse on purpose: a level sees less far, misses tactics, and follows rules of thumb.
 //!
-//! Both handicaps are counted in nodes and evaluation units, so no machine plays a level better.
+//! No handicap is counted in time, so no machine plays a level better.
 
 use std::ops::RangeInclusive;
 
 use crate::chess::Position;
-use crate::search::{EvalNoise, Limits};
+use crate::search::{Handicap, Limits};
 
-/// Elo, nodes after which no new iteration begins, and the largest misjudgement of a position.
-/// Calibrated as docs/levels.md describes.
-const LADDER: [(u64, f64, f64); 8] = [
-    (400, 4.0, 1470.0),
-    (800, 85.0, 850.0),
-    (1350, 210.0, 580.0),
-    (1500, 300.0, 495.0),
-    (2000, 1500.0, 190.0),
-    (2500, 20_000.0, 55.0),
-    (2850, 150_000.0, 33.0),
-    (3000, 800_000.0, 25.0),
+/// Elo; nodes after which no new iteration begins; and the noise, oversight and habit of a
+/// `Handicap`. Calibrated as docs/levels.md describes.
+const LADDER: [(u64, [f64; 4]); 8] = [
+    (400, [4.0, 400.0, 700.0, 200.0]),
+    (800, [15.0, 140.0, 290.0, 190.0]),
+    (1350, [60.0, 62.0, 95.0, 150.0]),
+    (1500, [90.0, 60.0, 72.0, 130.0]),
+    (2000, [2000.0, 58.0, 14.0, 40.0]),
+    (2500, [20_000.0, 55.0, 1.0, 5.0]),
+    (2850, [150_000.0, 33.0, 0.1, 0.1]),
+    (3000, [800_000.0, 25.0, 0.1, 0.1]),
 ];
 pub const ELO_RANGE: RangeInclusive<u64> = LADDER[0].0..=LADDER[LADDER.len() - 1].0;
 
@@ -27,7 +27,7 @@ const BASIC_MATES_NODES: u64 = 30_000;
 
 pub struct Level {
     soft_nodes: u64,
-    noise: i32,
+    handicap: Option<Handicap>,
 }
 
 impl Level {
@@ -36,12 +36,15 @@ impl Level {
         let (lower, upper) = (LADDER[above - 1], LADDER[above]);
         // Strength goes with the logarithm of either handicap.
         let part = elo.saturating_sub(lower.0) as f64 / (upper.0 - lower.0) as f64;
-        let between = |low: f64, high: f64| (low * (high / low).powf(part)).round();
-        let soft_nodes = between(lower.1, upper.1) as u64;
+        let between = |low: f64, high: f64| (low * (high / low).powf(part)).round() as u32;
+        let [nodes, noise, oversight, habit] =
+            std::array::from_fn(|it| between(lower.1[it], upper.1[it]));
+        let soft_nodes = u64::from(nodes);
         if elo >= BASIC_MATES_ELO && position.material(!position.side_to_move()) == 0 {
-            return Self { soft_nodes: soft_nodes.max(BASIC_MATES_NODES), noise: 0 };
+            return Self { soft_nodes: soft_nodes.max(BASIC_MATES_NODES), handicap: None };
         }
-        Self { soft_nodes, noise: between(lower.2, upper.2) as i32 }
+        let handicap = Handicap { noise: noise as i32, oversight, habit: habit as i32, seed: 0 };
+        Self { soft_nodes, handicap: Some(handicap) }
     }
 
     pub fn restrict(&self, limits: &mut Limits) {
@@ -50,8 +53,8 @@ impl Level {
         limits.nodes = at_most(limits.nodes, 4 * self.soft_nodes);
     }
 
-    pub fn noise(&self, seed: u64) -> Option<EvalNoise> {
-        (self.noise > 0).then_some(EvalNoise { amplitude: self.noise, seed })
+    pub fn handicap(&self, seed: u64) -> Option<Handicap> {
+        self.handicap.map(|handicap| Handicap { seed, ..handicap })
     }
 }
 
@@ -63,6 +66,9 @@ mod tests {
     fn no_level_sees_less_or_errs_more_than_the_one_below() {
         let levels: Vec<_> = ELO_RANGE.map(|elo| Level::new(elo, &Position::start())).collect();
         assert!(levels.is_sorted_by_key(|level| level.soft_nodes));
-        assert!(levels.is_sorted_by_key(|level| -level.noise));
+        let handicaps = levels.iter().map(|level| level.handicap.unwrap());
+        assert!(handicaps.is_sorted_by(|low, high| {
+            low.noise >= high.noise && low.oversight >= high.oversight && low.habit >= high.habit
+        }));
     }
 }

@@ -348,7 +348,7 @@ impl Engine {
             network: self.network_in_use(),
             table: Arc::clone(&self.table),
             tablebases: self.tablebases().filter(|_| level.is_none()),
-            noise: level.as_ref().and_then(|level| level.noise(self.random.random())),
+            handicap: level.as_ref().and_then(|level| level.handicap(self.random.random())),
             resumes: self.table_content.is_from_file(),
             uses_helpers: level.is_none(),
             stop: stop.clone(),

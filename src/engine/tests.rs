@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::*;
-use crate::chess::{Color, Epd, Outcome};
+use crate::chess::{Color, Epd, MoveKind, Outcome};
 use crate::search::Score;
 use crate::test_data;
 
@@ -246,38 +246,34 @@ fn a_level_varies_its_openings() {
     assert!((0..200).map(first_move).any(|mv| seen.insert(mv) && seen.len() == 3));
 }
 
-/// The share of a level's moves, in games against itself, that a deeper look finds to drop a piece.
-fn giveaway_rate(start: &str) -> f64 {
-    let (mut player, mut judge) = (at_level("1800"), InlineEngine::new(Network::frozen()).unwrap());
-    let (mut giveaways, mut moves) = (0, 0);
-    for _ in 0..25 {
-        let mut game = Game::parse(start, "");
-        player.new_game();
-        while game.moves().len() < 40 && game.outcome().is_none() {
-            let before = (game.position().side_to_move() == Color::White)
-                .then(|| judge.search(&game, 1000))
-                .flatten();
-            game.push(lines(&mut player, &game, &Limits::new())[0].line[0]);
-            if let Some((before, after)) = before
-                .filter(|it| it.value.abs() < 800)
-                .and_then(|it| Some((it, judge.search(&game, 1000)?)))
-            {
-                moves += 1;
-                giveaways += i32::from(before.value + after.value > 600);
-            }
+#[test]
+fn a_club_level_opens_in_the_centre_and_castles() {
+    let (mut engine, mut usual, mut castled) = (at_level("1200"), 0, 0);
+    for _ in 0..20 {
+        let mut game = Game::new();
+        engine.new_game();
+        while game.moves().len() < 28 && game.outcome().is_none() {
+            game.push(lines(&mut engine, &game, &Limits::new())[0].line[0]);
         }
+        usual += i32::from(["e2e4", "d2d4", "c2c4", "g1f3"].contains(&&*game.moves()[0].uci()));
+        castled += game.moves().iter().filter(|mv| mv.is(MoveKind::Castle)).count();
     }
-    f64::from(giveaways) / f64::from(moves)
+    assert!(usual >= 16 && castled >= 22, "{usual} of 20, {castled} of 40");
 }
 
 #[test]
-fn a_level_gives_no_more_away_when_it_is_worse() {
-    let (level, worse) = (
-        giveaway_rate("startpos"),
-        giveaway_rate("rnbqkbnr/pppppppp/8/8/8/8/PPP1PPPP/RNBQKBNR w KQkq - 0 1"),
-    );
-    // About two standard errors of the difference.
-    assert!(worse <= level + 0.025, "{worse} against {level}");
+fn a_level_misses_a_distant_capture_more_often_the_lower_it_is() {
+    let game = Game::parse("6k1/5ppp/7r/8/8/8/5PPP/2B3K1 w", "");
+    let misses = |elo| {
+        let mut engine = at_level(elo);
+        let is_miss = |_: &i32| {
+            engine.new_game();
+            lines(&mut engine, &game, &Limits::new())[0].line[0].uci() != "c1h6"
+        };
+        (0..100).filter(is_miss).count()
+    };
+    let [low, middle, high] = ["400", "1000", "2000"].map(misses);
+    assert!(low > middle && middle > high && high < 8, "{low}, {middle}, {high}");
 }
 
 #[test]

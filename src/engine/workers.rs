@@ -12,7 +12,7 @@ use web_time::Instant;
 use crate::chess::{Game, Move};
 use crate::nnue::{Network, Simd};
 use crate::search::{
-    self, Corrections, EvalNoise, Limits, Report, SearchEvent, SearchResult, Searcher,
+    self, Corrections, Handicap, Limits, Report, SearchEvent, SearchResult, Searcher,
     TablebaseProbe, Task, TranspositionTable,
 };
 use crate::support::StopHandle;
@@ -31,7 +31,7 @@ pub struct Job {
     pub network: Arc<Network>,
     pub table: Arc<TranspositionTable>,
     pub tablebases: Option<TablebaseProbe>,
-    pub noise: Option<EvalNoise>,
+    pub handicap: Option<Handicap>,
     pub resumes: bool,
     pub uses_helpers: bool,
     pub stop: StopHandle,
@@ -50,8 +50,8 @@ impl Job {
             network: &self.network,
             table: &self.table,
             tablebases: self.tablebases.as_ref(),
-            noise: self.noise,
-            proves_mates: self.noise.is_none(),
+            handicap: self.handicap.as_ref(),
+            proves_mates: self.handicap.is_none(),
             resumes: self.resumes,
             stop: &self.stop,
             nodes: &self.nodes,

@@ -4,6 +4,7 @@
 //! the moves, and `evaluation` scores the leaves. `mate` is a second search, for forced mates.
 
 mod evaluation;
+mod handicap;
 mod limits;
 mod mate;
 mod ordering;
@@ -18,7 +19,8 @@ pub mod value;
 pub mod wdl;
 
 pub use evaluation::correction::Corrections;
-pub use evaluation::{EvalNoise, static_evaluation};
+pub use evaluation::static_evaluation;
+pub use handicap::Handicap;
 pub use limits::{Clock, Limits};
 pub use report::{Bound, Report, Score, SearchEvent};
 pub use root::vote::elect;

@@ -12,7 +12,7 @@ use super::root::moves::RootMoves;
 use super::root::time::TimeBudget;
 use super::tree::stack::{PvTable, Stack};
 use super::value::MAX_PLY;
-use super::{EvalNoise, Limits, SearchEvent, TablebaseProbe, TranspositionTable};
+use super::{Handicap, Limits, SearchEvent, TablebaseProbe, TranspositionTable};
 use crate::chess::{Game, Move, Position};
 use crate::nnue::{Accumulators, Network, Simd};
 use crate::support::StopHandle;
@@ -28,7 +28,7 @@ pub struct Task<'a> {
     pub network: &'a Network,
     pub table: &'a TranspositionTable,
     pub tablebases: Option<&'a TablebaseProbe>,
-    pub noise: Option<EvalNoise>,
+    pub handicap: Option<&'a Handicap>,
     /// Whether some nodes may go to the mate prover.
     pub proves_mates: bool,
     /// Whether to go on from the depth of an earlier search, if the table has its lines.

@@ -26,7 +26,7 @@ fn with_search<T>(
         network,
         table: &TranspositionTable::new(4).unwrap(),
         tablebases: None,
-        noise: None,
+        handicap: None,
         proves_mates: true,
         resumes: false,
         stop: &StopHandle::new(),

@@ -2,10 +2,8 @@
 
 pub mod correction;
 mod endings;
-mod noise;
 
 use self::endings::Knowledge;
-pub use self::noise::EvalNoise;
 use super::searcher::Search;
 use super::value::{DRAW, MAX_EVALUATION};
 use crate::chess::Position;
@@ -18,7 +16,7 @@ impl Search<'_> {
     pub fn evaluation(&mut self, position: &Position, ply: usize) -> (i32, i32) {
         let correction = self.corrections.look_up(position, self.stack.earlier_moves(ply));
         let knowledge = endings::recognise(position);
-        let noise = self.task.noise.map_or(0, |noise| noise.of(position));
+        let noise = self.task.handicap.map_or(0, |handicap| handicap.misjudgement(position));
         if knowledge == Knowledge::Draw {
             return (DRAW + noise, 0);
         }

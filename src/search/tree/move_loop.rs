@@ -19,25 +19,27 @@ impl Search<'_> {
         let mut number = 0;
 
         while let Some(mv) = picker.next(self, node.position, node.ply) {
-            if Some(mv) == node.excluded || K::IS_ROOT && self.root_moves.open(mv).is_none() {
+            let is_closed = if K::IS_ROOT {
+                self.root_moves.open(mv).is_none()
+            } else {
+                self.overlooks(node, mv)
+            };
+            if is_closed || Some(mv) == node.excluded {
                 continue;
             }
             number += 1;
-            if K::IS_ROOT {
-                self.report_current_move(mv, number);
-            }
             let candidate = self.candidate(node, mv, number);
             if !K::IS_ROOT && self.should_prune(node, candidate, &mut best, &mut picker) {
                 continue;
             }
-            let extension = if K::IS_ROOT { 0 } else { self.singular_extension::<K>(node, mv)? };
-            let nodes_before = self.nodes;
-            let value = self.search_move::<K>(node, candidate, node.depth - 1 + extension, &best);
+            let value = if K::IS_ROOT {
+                self.search_root_move::<K>(node, candidate, &best)
+            } else {
+                let extension = self.singular_extension::<K>(node, mv)?;
+                self.search_move::<K>(node, candidate, node.depth - 1 + extension, &best)
+            };
             if self.is_aborted {
                 return Break(DRAW);
-            }
-            if K::IS_ROOT {
-                self.record_root_move(node, candidate, value, self.nodes - nodes_before);
             }
             if self.consider::<K>(node, &mut best, mv, value) {
                 self.stack[node.ply].cutoffs += 1;
@@ -151,6 +153,25 @@ impl Search<'_> {
             node.alpha = value;
         }
         value >= node.beta
+    }
+
+    #[inline(always)]
+    fn search_root_move<K: NodeType>(
+        &mut self,
+        node: &Node,
+        candidate: Candidate,
+        best: &Best,
+    ) -> i32 {
+        self.report_current_move(candidate.mv, candidate.number);
+        let (nodes_before, leaning) = (self.nodes, self.leaning(candidate.mv));
+        let (alpha, beta) = (leaning.taken_from(node.alpha), leaning.taken_from(node.beta));
+        let value =
+            self.search_move::<K>(&Node { alpha, beta, ..*node }, candidate, node.depth - 1, best);
+        let value = leaning.added_to(value);
+        if !self.is_aborted {
+            self.record_root_move(node, candidate, value, self.nodes - nodes_before);
+        }
+        value
     }
 
     fn record_root_move(&mut self, node: &Node, candidate: Candidate, value: i32, nodes: u64) {

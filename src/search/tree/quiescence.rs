@@ -82,7 +82,9 @@ impl Search<'_> {
         };
         let (mut best, mut searched) = (Best::new(standing), 0);
         while let Some(mv) = picker.next(self, node.position, node.ply) {
-            if !value::is_loss(best.value) && self.should_prune_capture(node, mv, searched) {
+            let is_pruned =
+                !value::is_loss(best.value) && self.should_prune_capture(node, mv, searched);
+            if is_pruned || self.overlooks(node, mv) {
                 continue;
             }
             searched += 1;
