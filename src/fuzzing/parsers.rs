@@ -15,7 +15,7 @@ use crate::player::{parse_info, parse_option};
 use crate::search::static_evaluation;
 use crate::support::progress::Silent;
 use crate::train::{Blend, Source};
-use crate::uci::{Command, parse_position};
+use crate::uci::{Command, parse_position, play_moves};
 
 pub fn commands(bytes: &[u8]) {
     let mut game = Game::new();
@@ -27,6 +27,7 @@ pub fn commands(bytes: &[u8]) {
                     .map_or(game, |(game, _)| game);
                 assert_sound(game.position());
             }
+            Command::Move(moves) => game = accepted(play_moves(&game, &moves)).unwrap_or(game),
             Command::Go(mut go) => {
                 let limits = go.limits(game.position());
                 assert!(go.waits_for_stop() || limits.is_bounded());

@@ -9,7 +9,7 @@ use crate::engine::perft;
 use crate::formats::decode;
 use crate::support::text::quoted;
 
-const WORDS: [&str; 17] = [
+pub const WORDS: [&str; 17] = [
     "uci",
     "debug",
     "isready",
@@ -28,6 +28,8 @@ const WORDS: [&str; 17] = [
     "genfens",
     "help",
 ];
+/// These are everyday words, so they count only at the start of a line.
+pub const FIRST_WORDS: [&str; 2] = ["move", "undo"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Command {
@@ -40,6 +42,8 @@ pub enum Command {
     NewGame,
     /// The text after the command's word, here and below.
     Position(String),
+    Move(String),
+    Undo(String),
     Go(Box<Go>),
     Perft(u8),
     Stop,
@@ -63,7 +67,7 @@ pub enum Command {
 }
 
 pub fn is_command_word(word: &str) -> bool {
-    WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
+    WORDS.iter().chain(&FIRST_WORDS).any(|known| known.eq_ignore_ascii_case(word))
 }
 
 impl Command {
@@ -72,8 +76,9 @@ impl Command {
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
         let mut rest = line;
         while !rest.is_empty() && !line.starts_with(b"#") {
+            let is_first = rest.len() == line.len();
             let word = decode(take_word(&mut rest)).to_ascii_lowercase();
-            if is_command_word(&word) {
+            if WORDS.contains(&&*word) || is_first && FIRST_WORDS.contains(&&*word) {
                 return Self::known(&word, rest);
             }
         }
@@ -84,9 +89,22 @@ impl Command {
         }
     }
 
+    pub fn changes_position(&self) -> bool {
+        matches!(
+            self,
+            Self::Position(_)
+                | Self::Move(_)
+                | Self::Undo(_)
+                | Self::Flip
+                | Self::Overlong { is_position: true }
+        )
+    }
+
     fn known(word: &str, rest: &[u8]) -> Self {
         match word {
             "position" => Self::Position(decode(rest)),
+            "move" => Self::Move(decode(rest)),
+            "undo" => Self::Undo(decode(rest)),
             "go" => go(&decode(rest)),
             "setoption" => set_option(rest),
             "d" => Self::Display,
@@ -186,6 +204,7 @@ mod tests {
         assert_eq!(Command::parse(b"\xef\xbb\xbfuci\r"), Command::Uci);
         assert_eq!(Command::parse(b"joho \xff isready now"), Command::IsReady);
         assert_eq!(Command::parse(b"# do not quit"), Command::Nothing);
+        assert_eq!(Command::parse(b"your move stop"), Command::Stop);
         assert_eq!(Command::parse(b"xboard"), Command::Unknown("xboard".to_owned()));
         assert!(matches!(Command::parse(b"go perft 0"), Command::Refused(_)));
     }

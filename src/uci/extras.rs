@@ -17,18 +17,26 @@ use crate::support::random::random_stream;
 use crate::support::text::quoted;
 
 pub const HELP: &str = "\
-position startpos [moves e4 e5 ...]   set up a game; moves in SAN or coordinates
-position fen FEN [moves ...]          set up a position
-go [depth N] [movetime MS] [nodes N]  search; with no limit, until stop
-stop                                  end the search and give the best move
-d                                     draw the board
-eval                                  the network's view of the position, without search
-flip                                  swap the colours
-go perft N                            count the move sequences of N plies
-bench [DEPTH]                         measure the search's speed
-uci                                   list the options, and answer as to a GUI
-setoption name NAME value VALUE       change an option
-quit                                  leave
+position startpos [moves e4 ...]  set up a game; moves in SAN or coordinates
+position fen FEN [moves ...]      set up a position
+move e4 c5 ...                    play on; go infinite follows you
+undo [N]                          take back a move, or N
+flip                              swap the colours
+d                                 draw the board
+eval                              the network's view, without search
+go infinite                       analyse until stop
+go depth N | movetime MS | nodes N | mate N | searchmoves e4 d4 ...
+go wtime MS btime MS [winc MS binc MS] [movestogo N] [ponder]
+stop                              end the search and give the best move
+go perft N                        count the move sequences of N plies
+setoption name NAME value VALUE   change an option, such as MultiPV or Threads
+setoption name Hash File value F  then: setoption name Save Hash, or Load Hash
+ucinewgame                        forget earlier searches
+bench [DEPTH]                     measure the search's speed
+genfens N seed S book FILE        make random openings
+uci                               list the options, and answer as to a GUI
+isready, ponderhit                for GUIs, as are debug and register
+help, quit                        show this list; leave
 For playing, replaying and reviewing games, run: spielmann --help";
 
 pub fn diagram(position: &Position) -> String {

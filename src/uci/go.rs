@@ -7,11 +7,11 @@ use crate::chess::{Color, Position};
 use crate::search::{Clock, Limits};
 use crate::support::text::quoted;
 
-const FLAGS: [&str; 3] = ["infinite", "ponder", "searchmoves"];
-const NUMBERED: [&str; 9] =
+pub const FLAGS: [&str; 3] = ["infinite", "ponder", "searchmoves"];
+pub const NUMBERED: [&str; 9] =
     ["wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime"];
 
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Go {
     /// Everything that does not depend on the position.
     limits: Limits,
@@ -73,6 +73,11 @@ impl Go {
     /// Whether only `stop` ends the search.
     pub fn waits_for_stop(&self) -> bool {
         self.is_infinite || !self.limits.is_bounded() && self.times == [None; 2]
+    }
+
+    /// Drops `searchmoves`, which mean nothing in another position.
+    pub fn allow_all_moves(&mut self) {
+        self.search_moves.clear();
     }
 
     /// The limits for the side to move. Bad `searchmoves` join the complaints.

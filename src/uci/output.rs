@@ -1,25 +1,49 @@
-//! Standard output, shared by the threads of the server, and the log of both directions.
+//! Where the engine's lines go, from any thread, and the log of both directions.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{File, OpenOptions};
-use std::io::{self, Write};
+use std::io::Write;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use vampirc_uci::{Serializable, UciInfoAttribute, UciMessage};
+use vampirc_uci::{Serializable, UciMessage};
 
+use super::reply;
 use crate::engine::options::unless_unset;
 use crate::support::text::printable;
 
-pub const LOG_OPTION: &str = "Debug Log File";
+const USUAL_COLUMNS: usize = 80;
 
-#[derive(Default)]
+type Sink = Box<dyn FnMut(&str) + Send>;
+
 pub struct Output {
+    sink: Mutex<Sink>,
+    /// How wide a person's table may be.
+    columns: AtomicUsize,
     /// Lines in the order in which they are due. It is never locked during a write.
     queue: Mutex<String>,
     log: Mutex<Option<(OsString, File)>>,
 }
 
 impl Output {
+    /// `sink` is given whole lines, each with its newline.
+    pub fn new(sink: impl FnMut(&str) + Send + 'static) -> Self {
+        Self {
+            sink: Mutex::new(Box::new(sink)),
+            columns: AtomicUsize::new(USUAL_COLUMNS),
+            queue: Mutex::default(),
+            log: Mutex::default(),
+        }
+    }
+
+    pub fn columns(&self) -> usize {
+        self.columns.load(Relaxed)
+    }
+
+    pub fn set_columns(&self, columns: usize) {
+        self.columns.store(columns, Relaxed);
+    }
+
     /// Writes one or more lines, and waits if the pipe is full.
     pub fn send(&self, text: &str) {
         self.enqueue(text);
@@ -33,12 +57,11 @@ impl Output {
         queue.extend([text, "\n"]);
     }
 
-    /// Once nobody listens there is nothing left to do, so a closed pipe ends the process.
     pub fn flush(&self) {
-        let mut stdout = io::stdout().lock();
+        let mut sink = self.sink.lock().unwrap_or_else(PoisonError::into_inner);
         let lines = std::mem::take(&mut *self.queue());
-        if stdout.write_all(lines.as_bytes()).is_err() {
-            std::process::exit(0);
+        if !lines.is_empty() {
+            sink(&lines);
         }
     }
 
@@ -46,15 +69,12 @@ impl Output {
         self.send(&message.serialize());
     }
 
-    /// An `info string`.
-    pub fn tell(&self, text: impl ToString) {
-        self.message(&UciMessage::Info(vec![UciInfoAttribute::String(printable(
-            &text.to_string(),
-        ))]));
+    pub fn tell(&self, text: impl std::fmt::Display) {
+        self.send(&reply::notice(text));
     }
 
     pub fn complain(&self, cause: impl std::fmt::Display) {
-        self.tell(format!("ERROR {cause}"));
+        self.send(&reply::error(cause));
     }
 
     pub fn record_input(&self, line: &[u8]) {

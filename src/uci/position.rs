@@ -1,4 +1,4 @@
-//! The arguments of `position`.
+//! The arguments of `position`, `move` and `undo`.
 
 use crate::chess::{FenError, Game, MoveError, Position, Repair};
 use crate::support::text::quoted;
@@ -16,6 +16,16 @@ pub enum PositionError {
     Move(usize, MoveError),
     #[error("the list has more than {MAX_PLIES} moves")]
     TooLong,
+    #[error(transparent)]
+    OnlyMove(MoveError),
+    #[error("the form is: move e4 c5 ...")]
+    NoMove,
+    #[error("undo takes a number of moves, not {}", quoted(.0))]
+    Count(String),
+    #[error("there is no move to take back")]
+    NothingToUndo,
+    #[error("only {0} can be taken back")]
+    TooFewToUndo(usize),
 }
 
 /// The game, and the rights that its FEN claimed in vain.
@@ -31,16 +41,57 @@ pub fn parse(arguments: &str, is_chess960: bool) -> Result<(Game, Vec<Repair>), 
         }
         _ => return Err(PositionError::Form(setup.join(" "))),
     };
-    let mut game = Game::from_position(start);
-    for (text, number) in words.zip(1..) {
-        if number > MAX_PLIES {
+    Ok((extended(Game::from_position(start), words)?, repairs))
+}
+
+/// The game after `move`. Move numbers are skipped, so that a line of the table can be pasted.
+pub fn play(game: &Game, arguments: &str) -> Result<Game, PositionError> {
+    let moves: Vec<&str> =
+        arguments.split_whitespace().map(without_number).filter(|it| !it.is_empty()).collect();
+    match (extended(game.clone(), moves.iter().copied()), moves.len()) {
+        (_, 0) => Err(PositionError::NoMove),
+        (Err(PositionError::Move(_, cause)), 1) => Err(PositionError::OnlyMove(cause)),
+        (result, _) => result,
+    }
+}
+
+/// The game after `undo`, which may say how many plies.
+pub fn undo(game: &Game, arguments: &str) -> Result<Game, PositionError> {
+    let count: usize = match arguments.trim() {
+        "" => 1,
+        text => text.parse().map_err(|_| PositionError::Count(text.to_owned()))?,
+    };
+    match game.moves().len() {
+        0 => return Err(PositionError::NothingToUndo),
+        plies if plies < count => return Err(PositionError::TooFewToUndo(plies)),
+        _ => {}
+    }
+    let mut game = game.clone();
+    for _ in 0..count {
+        game.undo();
+    }
+    Ok(game)
+}
+
+/// `e4` from `1.e4`, and nothing from `12...`.
+fn without_number(word: &str) -> &str {
+    let rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    if rest.starts_with('.') { rest.trim_start_matches('.') } else { word }
+}
+
+fn extended<'a>(
+    mut game: Game,
+    moves: impl Iterator<Item = &'a str>,
+) -> Result<Game, PositionError> {
+    for (text, number) in moves.zip(1..) {
+        if game.moves().len() >= MAX_PLIES {
             return Err(PositionError::TooLong);
         }
         game.push(
             game.position().parse_move(text).map_err(|cause| PositionError::Move(number, cause))?,
         );
     }
-    Ok((game, repairs))
+    Ok(game)
 }
 
 #[cfg(test)]
@@ -57,6 +108,16 @@ mod tests {
         let error = parse("startpos moves e2e4 x9y0 g1f3", false).unwrap_err().to_string();
         assert!(error.starts_with("move 2 of the list: 'x9y0'"), "{error}");
         assert!(matches!(parse("startpos e2e4", false), Err(PositionError::Form(_))));
+    }
+
+    #[test]
+    fn a_numbered_line_is_played_and_taken_back() {
+        let game = play(&Game::new(), "1.e4 1... e5 2. Nf3 Nf6 3.Be2 Be7 4. 0-0").unwrap();
+        assert_eq!(game.moves().len(), 7);
+        assert_eq!(undo(&game, "5").unwrap(), Game::parse("startpos", "e4 e5"));
+        assert_eq!(undo(&game, "8").unwrap_err().to_string(), "only 7 can be taken back");
+        assert!(matches!(undo(&game, "-1"), Err(PositionError::Count(_))));
+        assert!(matches!(play(&game, "4..."), Err(PositionError::NoMove)));
     }
 
     #[test]

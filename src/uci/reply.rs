@@ -1,16 +1,16 @@
-//! The engine's lines: its identity and options, and search reports for a GUI or a person.
+//! The engine's lines: its identity and options, and search reports for a GUI.
 
-use vampirc_uci::{UciInfoAttribute, UciMessage, UciOptionConfig};
+use std::fmt::Display;
 
-use super::output::LOG_OPTION;
-use crate::chess::{CastlingStyle, Move, Position};
+use vampirc_uci::{Serializable, UciInfoAttribute, UciMessage, UciOptionConfig};
+
+use crate::chess::{CastlingStyle, Move};
 use crate::engine::options::{Field, Settings};
-use crate::search::{Bound, Report, Score};
+use crate::search::{Bound, Report, Score, SearchEvent};
+use crate::support::text::printable;
 
 pub const NAME: &str = concat!("Spielmann ", env!("CARGO_PKG_VERSION"));
-pub const TABLE_HEADING: &str = "depth    score     time       nodes    knps  line";
-/// A table row shows this many plies, which fits most terminals.
-const TABLE_PLIES: usize = 8;
+pub const LOG_OPTION: &str = "Debug Log File";
 
 /// The answer to `uci`.
 pub fn identity() -> Vec<UciMessage> {
@@ -52,8 +52,29 @@ pub fn identity() -> Vec<UciMessage> {
     messages
 }
 
+/// An `info string`.
+pub fn notice(text: impl Display) -> String {
+    UciMessage::Info(vec![UciInfoAttribute::String(printable(&text.to_string()))]).serialize()
+}
+
+pub fn error(cause: impl Display) -> String {
+    notice(format!("ERROR {cause}"))
+}
+
+pub fn progress(event: &SearchEvent, settings: &Settings) -> String {
+    match event {
+        SearchEvent::Line(report) | SearchEvent::Bound(report) => {
+            info(report, settings).serialize()
+        }
+        SearchEvent::CurrentMove { depth, mv, number } => {
+            let mv = mv.coordinates(CastlingStyle::for_chess960(settings.chess960));
+            format!("info depth {depth} currmove {mv} currmovenumber {number}")
+        }
+    }
+}
+
 /// Every field goes through `Any`: the library's own are too narrow, or misprint.
-pub fn info(report: &Report, settings: &Settings) -> UciMessage {
+fn info(report: &Report, settings: &Settings) -> UciMessage {
     let score = match report.score {
         Score::Centipawns(centipawns) => format!("cp {centipawns}"),
         Score::Mate(moves) => format!("mate {moves}"),
@@ -95,24 +116,19 @@ pub fn best_move(best: Option<Move>, ponder: Option<Move>, style: CastlingStyle)
     format!("bestmove {best}{ponder}")
 }
 
-/// A row under `TABLE_HEADING`.
-pub fn table_row(report: &Report, position: &Position) -> String {
-    format!(
-        "{:>5} {:>8} {:>7.2}s {:>11} {:>7}  {}",
-        report.depth,
-        report.score,
-        report.elapsed.as_secs_f64(),
-        report.nodes,
-        report.nodes_per_second() / 1000,
-        position.san_line(report.first_plies(TABLE_PLIES))
-    )
-}
-
 #[cfg(test)]
 mod tests {
-    use vampirc_uci::Serializable;
-
     use super::*;
+    use crate::chess::Position;
+
+    #[test]
+    fn the_current_move_is_spelt_as_the_gui_asked() {
+        let position: Position = "4k3/8/8/8/8/8/8/4K2R w K".parse().unwrap();
+        let mv = position.parse_move("O-O").unwrap();
+        let event = SearchEvent::CurrentMove { depth: 20, mv, number: 3 };
+        let settings = Settings { chess960: true, ..Settings::default() };
+        assert_eq!(progress(&event, &settings), "info depth 20 currmove e1h1 currmovenumber 3");
+    }
 
     #[test]
     fn an_info_line_has_its_fields_in_order_and_a_long_mate_whole() {

@@ -1,21 +1,22 @@
-//! Reads commands, and passes them to the executor's thread. Only what must not wait behind a
-//! search is done here: `stop`, `ponderhit`, `isready` and `quit`. This thread never writes, so a
-//! full pipe cannot keep it from reading them.
+//! Passes commands to the executor's thread. Only what must not wait behind a search is done here:
+//! `stop`, `ponderhit`, `isready`, `quit`, and questions about the position. The calling thread
+//! never writes, so a full pipe cannot keep it from reading them.
 
-use std::ffi::OsString;
-use std::io::{self, IsTerminal};
+use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use super::command::Command;
 use super::executor::Executor;
-use super::output::{LOG_OPTION, Output};
-use super::reply;
+use super::output::Output;
+use super::reply::{self, LOG_OPTION};
+use super::search_order::SearchOrder;
+use crate::chess::Position;
 use crate::engine::Engine;
 use crate::support::StopHandle;
-use crate::support::lines::{LongLine, bounded_lines};
+use crate::support::lines::LongLine;
 
 /// Scripts pipe `go perft 5` and `quit` in one go, so a count gets this long to finish.
 const GRACE: Duration = Duration::from_millis(600);
@@ -32,47 +33,31 @@ enum Work {
     Bench,
 }
 
-struct Server {
+enum Order {
+    Search(Arc<SearchOrder>),
+    Other(Command, StopHandle),
+}
+
+pub struct Server {
     output: Arc<Output>,
-    orders: mpsc::Sender<(Command, StopHandle)>,
+    is_on_terminal: bool,
+    orders: mpsc::Sender<Order>,
     /// Wakes the thread that writes our own replies.
     flush: mpsc::Sender<()>,
     /// Closes when that thread and the executor have ended.
     ended: mpsc::Receiver<()>,
     /// Work that is running or waiting. The executor stops each handle when its work is done.
     pending: Vec<(Work, StopHandle)>,
-}
-
-/// Speaks UCI until `quit` or the end of the input.
-pub fn serve_standard_input() -> io::Result<()> {
-    let is_by_hand = io::stdin().is_terminal() && io::stdout().is_terminal();
-    let mut server = Server::start(is_by_hand)?;
-    if is_by_hand {
-        server
-            .output
-            .send(&format!("{}, a UCI chess engine. Type help for its commands.", reply::NAME));
-    }
-    let has_quit = bounded_lines(io::stdin().lock()).any(|line| server.accept(line).is_break());
-    server.finish(has_quit);
-    Ok(())
-}
-
-/// Takes each argument as a line, and lets every bounded search finish.
-pub fn serve_arguments(lines: &[OsString]) -> io::Result<()> {
-    let mut server = Server::start(false)?;
-    let _ = lines.iter().try_for_each(|line| server.accept(Ok(line.as_encoded_bytes().to_vec())));
-    server.finish(false);
-    Ok(())
+    /// The last search, unless other work or another position waits behind it.
+    search: Option<Arc<SearchOrder>>,
+    /// The executor's position, for completing moves. It is kept up only on a terminal.
+    pub position: Arc<Mutex<Option<Position>>>,
 }
 
 impl Server {
-    fn start(is_by_hand: bool) -> io::Result<Self> {
-        let output = Arc::new(Output::default());
-        let mut executor = Executor::new(
-            Engine::new().map_err(io::Error::other)?,
-            Arc::clone(&output),
-            is_by_hand,
-        );
+    pub fn start(output: Arc<Output>, is_on_terminal: bool) -> io::Result<Self> {
+        let engine = Engine::new().map_err(io::Error::other)?;
+        let mut executor = Executor::new(engine, Arc::clone(&output), is_on_terminal);
         let ((orders, inbox), (alive, ended)) = (mpsc::channel(), mpsc::channel());
         let (flush, wakings) = mpsc::channel();
         let (writer, writer_alive) = (Arc::clone(&output), alive.clone());
@@ -80,15 +65,31 @@ impl Server {
             wakings.into_iter().for_each(|()| writer.flush());
             drop(writer_alive);
         })?;
+        let position = Arc::new(Mutex::new(Some(Position::start())));
+        let (shared_position, replies) = (Arc::clone(&position), Arc::clone(&output));
         thread::Builder::new().stack_size(EXECUTOR_STACK_BYTES).spawn(move || {
-            inbox.into_iter().for_each(|(command, stop)| executor.execute(command, &stop));
+            for order in inbox {
+                match order {
+                    Order::Search(search) => search.run(&mut executor, &replies),
+                    Order::Other(command, stop) => executor.execute(command, &stop),
+                }
+                if is_on_terminal {
+                    *shared_position.lock().unwrap_or_else(PoisonError::into_inner) =
+                        executor.view().game.ok().map(|game| *game.position());
+                }
+            }
             drop(alive);
         })?;
-        Ok(Self { output, orders, flush, ended, pending: Vec::new() })
+        let (pending, search) = (Vec::new(), None);
+        Ok(Self { output, is_on_terminal, orders, flush, ended, pending, search, position })
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.pending.iter().any(|(_, stop)| !stop.is_stopped())
     }
 
     /// Breaks at `quit`.
-    fn accept(&mut self, line: Result<Vec<u8>, LongLine>) -> ControlFlow<()> {
+    pub fn accept(&mut self, line: Result<Vec<u8>, LongLine>) -> ControlFlow<()> {
         self.pending.retain(|(_, stop)| !stop.is_stopped());
         let command = match line {
             Ok(line) => {
@@ -109,19 +110,67 @@ impl Server {
             Command::PonderHit => {
                 self.pending.iter().for_each(|(_, stop)| stop.set_pondering(false))
             }
-            Command::IsReady if is_searching => {
-                self.output.enqueue("readyok");
-                let _ = self.flush.send(());
-            }
+            Command::IsReady if is_searching => match &self.search {
+                Some(search) if search.has_open_questions() => self.ask(search, command),
+                _ => self.reply("readyok"),
+            },
             // The log must not miss the lines that are read ahead of the executor.
             Command::SetOption { name, value } if name.eq_ignore_ascii_case(LOG_OPTION) => {
                 if let Err(cause) = self.output.log_to(&value) {
                     self.pass_on(Command::Refused(cause));
                 }
             }
-            command => self.pass_on(command),
+            command => match self.search.clone().filter(|search| !search.stop.is_stopped()) {
+                Some(search) => self.accept_during(&search, command),
+                None => self.pass_on(command),
+            },
         }
         Continue(())
+    }
+
+    fn accept_during(&mut self, search: &SearchOrder, command: Command) {
+        let is_analysis = self.is_on_terminal && search.go.waits_for_stop() && !search.go.ponders;
+        match command {
+            // A script's answers keep their order wherever the search will end by itself.
+            Command::Display | Command::Evaluate
+                if self.is_on_terminal || search.go.waits_for_stop() || search.go.ponders =>
+            {
+                self.ask(search, command);
+            }
+            Command::Help | Command::Unknown(_) | Command::Refused(_) if self.is_on_terminal => {
+                self.ask(search, command);
+            }
+            Command::SetOption { .. } | Command::NewGame | Command::Uci if is_analysis => {
+                self.carry_on(search, command);
+            }
+            _ if is_analysis && command.changes_position() => match search.refusal_of(&command) {
+                Some(cause) => self.reply(&reply::error(cause)),
+                None => self.carry_on(search, command),
+            },
+            _ => self.pass_on(command),
+        }
+    }
+
+    /// Breaks off the analysis for a command, and takes it up again afterwards.
+    fn carry_on(&mut self, search: &SearchOrder, command: Command) {
+        let mut go = search.go.clone();
+        if command.changes_position() {
+            go.allow_all_moves();
+        }
+        search.withdraw();
+        self.pass_on(command);
+        self.pass_on(Command::Go(Box::new(go)));
+    }
+
+    fn ask(&self, search: &SearchOrder, question: Command) {
+        if let Some(answer) = search.ask(question) {
+            self.reply(&answer);
+        }
+    }
+
+    fn reply(&self, text: &str) {
+        self.output.enqueue(text);
+        let _ = self.flush.send(());
     }
 
     fn pass_on(&mut self, command: Command) {
@@ -140,7 +189,16 @@ impl Server {
             self.stop(is_endless);
             self.pending.push((work, stop.clone()));
         }
-        let _ = self.orders.send((command, stop));
+        if work.is_some() || command.changes_position() {
+            self.search = None;
+        }
+        let order = match command {
+            Command::Go(go) => {
+                Order::Search(Arc::clone(self.search.insert(SearchOrder::new(*go, stop).into())))
+            }
+            command => Order::Other(command, stop),
+        };
+        let _ = self.orders.send(order);
     }
 
     fn stop(&self, which: impl Fn(Work, &StopHandle) -> bool) {
@@ -150,7 +208,7 @@ impl Server {
             .for_each(|(_, stop)| stop.stop());
     }
 
-    fn finish(self, has_quit: bool) {
+    pub fn finish(self, has_quit: bool) {
         self.stop(|work, stop| is_endless(work, stop) || has_quit && work == Work::BoundedSearch);
         let Self { orders, flush, ended, pending, .. } = self;
         drop((orders, flush));

@@ -81,6 +81,33 @@ fn a_rejected_position_is_never_searched() {
 }
 
 #[test]
+fn moves_are_played_on_whole_or_not_at_all_and_taken_back() {
+    let output = run("", "undo\nmove e4 c5\nmove Nf3 Nf3\nmove d4\nundo\nundo\nd\n").stdout;
+    let errors: Vec<&str> = output.lines().take_while(|line| !line.is_empty()).collect();
+    assert_eq!(
+        errors,
+        [
+            "info string ERROR there is no move to take back",
+            "info string ERROR move 2 of the list: 'Nf3' is illegal: no knight can go to f3"
+        ]
+    );
+    assert!(output.contains("Fen: rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b "), "{output}");
+}
+
+#[test]
+fn the_board_is_drawn_during_an_endless_search_and_after_a_bounded_one() {
+    let words = |go: &str| {
+        let output = run("", &format!("move d4\n{go}\nd\neval\n")).stdout;
+        assert!(output.contains("/3P4/"), "{output}");
+        let wanted = ["Fen:", "Final", "bestmove"];
+        let firsts = output.lines().filter_map(|line| line.split(' ').next());
+        firsts.filter(|word| wanted.contains(word)).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(words("go infinite"), "Fen: Final bestmove");
+    assert_eq!(words("go depth 6"), "bestmove Fen: Final");
+}
+
+#[test]
 fn castling_is_spelt_as_the_option_says_and_a_shielding_rook_stays() {
     for (chess960, castling) in [(false, "e1g1: 1"), (true, "e1h1: 1")] {
         let perft = |fen| {
@@ -138,7 +165,10 @@ fn genfens_gives_seeded_six_field_positions() {
     assert!(fens(1) == fens(1) && fens(1) != fens(2));
 }
 
-const LINES: [&str; 28] = [
+const LINES: [&str; 31] = [
+    "move e4",
+    "move Nf3 Nf6 Ng1 Ng8",
+    "undo",
     "uci",
     "isready",
     "ucinewgame",

@@ -1,3 +1,8 @@
+import os
+import pty
+import re
+import select
+import subprocess
 import time
 
 import chess
@@ -103,3 +108,45 @@ def test_tables_keep_every_result_and_win_against_stockfish(engine, data, instal
                 player = engine if board.turn == us else defender
                 board.push(player.play(board, Limit(nodes=2000)).move)
             assert expected < 1 or board.turn != us, line
+
+
+def test_only_a_long_search_names_its_current_move(engine):
+    board = chess.Board()
+    with engine.analysis(board, Limit(depth=6)) as analysis:
+        assert not any("currmove" in info or "lowerbound" in info for info in analysis)
+    with engine.analysis(board, Limit(time=60)) as analysis:
+        info = next(info for info in analysis if "currmove" in info)
+    assert info["currmove"] in board.legal_moves
+    assert 1 <= info["currmovenumber"] <= 20
+
+
+@pytest.mark.parametrize("terminal", ["xterm", "dumb"])
+def test_analysis_follows_the_moves_typed_at_a_terminal(spielmann, terminal):
+    ours, theirs = pty.openpty()
+    environment = os.environ | {"TERM": terminal}
+    process = subprocess.Popen(spielmann, stdin=theirs, stdout=theirs, env=environment)
+
+    def answer(keys, awaited):
+        os.write(ours, keys.encode())
+        seen = ""
+        while not re.search(awaited, seen, re.DOTALL):
+            assert select.select([ours], [], [], 30)[0], seen
+            seen += os.read(ours, 4096).decode()
+        return seen
+
+    try:
+        answer("", "Type help")
+        seen = answer("go infinite\n", r"for White.* 1\. ")
+        seen += answer("move e4 c5 Nf3\n", r"Black to move.*for White.* 2\.\.\. ")
+        seen += answer("move Ke3\n", "ERROR 'Ke3' is illegal")
+        seen += answer("undo\nd\n", r"Fen: \S+/2p5/4P3/8/\S+ w ")
+        if terminal == "xterm":
+            seen += answer("mo\tQh\t\n", r"2\. Qh5: Black to move")
+        seen += answer("stop\n", "bestmove")
+        assert seen.count("bestmove") == 1
+        os.write(ours, b"quit\n")
+        assert process.wait(30) == 0
+    finally:
+        process.kill()
+        os.close(ours)
+        os.close(theirs)
