@@ -322,7 +322,8 @@ impl Engine {
             };
             self.book = path.map(|path| open(path)).transpose()?;
         }
-        if cfg!(has_syzygy) && wanted.syzygy_path != self.settings.syzygy_path {
+        #[cfg(has_syzygy)]
+        if wanted.syzygy_path != self.settings.syzygy_path {
             self.tables = (!wanted.syzygy_path.is_empty()).then(|| {
                 let (tables, messages) = SyzygyFiles::open(&wanted.syzygy_path);
                 self.notices.extend(messages);

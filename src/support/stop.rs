@@ -20,6 +20,8 @@ struct Signals {
     pondering: AtomicBool,
     lock: Mutex<()>,
     changed: Condvar,
+    #[cfg(target_family = "wasm")]
+    poll: Option<fn(&StopHandle)>,
 }
 
 impl StopHandle {
@@ -53,7 +55,15 @@ impl StopHandle {
     /// assert!(stop.is_stopped());
     /// ```
     pub fn is_stopped(&self) -> bool {
+        #[cfg(target_family = "wasm")]
+        self.0.poll.inspect(|poll| poll(self));
         self.0.stopped.load(Relaxed)
+    }
+
+    /// With no other thread to set it, the handle must ask: `poll` is called at each look.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn polling(poll: fn(&Self)) -> Self {
+        Self(Arc::new(Signals { poll: Some(poll), ..Signals::default() }))
     }
 
     /// While the engine ponders, its time limits wait.
@@ -67,6 +77,10 @@ impl StopHandle {
 
     /// Sleeps until the handle is stopped or, unless `is_infinite`, no longer pondering.
     pub(crate) fn wait_for_release(&self, is_infinite: bool) {
+        // There nobody could wake it, so the host holds the answer back instead.
+        if cfg!(target_family = "wasm") {
+            return;
+        }
         let guard = self.0.lock.lock().unwrap_or_else(PoisonError::into_inner);
         let is_held = |(): &mut ()| !self.is_stopped() && (is_infinite || self.is_pondering());
         drop(self.0.changed.wait_while(guard, is_held));

@@ -7,6 +7,7 @@ use vampirc_uci::UciMessage;
 use super::go::Go;
 use crate::engine::perft;
 use crate::formats::decode;
+use crate::support::lines::LongLine;
 use crate::support::text::quoted;
 
 pub const WORDS: [&str; 17] = [
@@ -71,6 +72,15 @@ pub fn is_command_word(word: &str) -> bool {
 }
 
 impl Command {
+    pub fn of_line(line: Result<Vec<u8>, LongLine>) -> Self {
+        match line {
+            Ok(line) => Self::parse(&line),
+            Err(LongLine { head }) => {
+                Self::Overlong { is_position: matches!(Self::parse(&head), Self::Position(_)) }
+            }
+        }
+    }
+
     /// Unknown words before the command are skipped, as the specification asks.
     pub fn parse(line: &[u8]) -> Self {
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();

@@ -9,6 +9,7 @@ use rand::seq::IndexedRandom;
 use super::output::Output;
 use crate::chess::{Bitboard, CastlingStyle, Color, Epd, Move, Piece, Position};
 use crate::engine::openings::{self, Balance};
+use crate::engine::options::HAS_FILES;
 use crate::engine::{InlineEngine, bench, perft};
 use crate::nnue::{Network, Simd};
 use crate::search::wdl;
@@ -109,6 +110,7 @@ pub fn generate_fens(
     let seed: u64 = after("seed").unwrap_or("0").parse().map_err(usage)?;
     let starts = match after("book") {
         None | Some("None") => vec![Epd::new(Position::start())],
+        Some(_) if !HAS_FILES => return Err("this build reads no files".to_owned()),
         Some(path) => openings::sample_epd_file(Path::new(path), None, seed)
             .map_err(|cause| cause.to_string())?,
     };

@@ -19,6 +19,8 @@ mod server;
 mod stdio;
 mod table;
 mod view;
+#[cfg(target_family = "wasm")]
+mod web;
 
 pub use command::is_command_word;
 pub use reply::{NAME, coordinates};

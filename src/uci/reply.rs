@@ -5,7 +5,7 @@ use std::fmt::Display;
 use vampirc_uci::{Serializable, UciInfoAttribute, UciMessage, UciOptionConfig};
 
 use crate::chess::{CastlingStyle, Move};
-use crate::engine::options::{Field, Settings};
+use crate::engine::options::{Field, HAS_FILES, Settings};
 use crate::search::{Bound, Report, Score, SearchEvent};
 use crate::support::text::printable;
 
@@ -38,7 +38,7 @@ pub fn identity() -> Vec<UciMessage> {
             Field::Path(_) => text(name),
         }));
     }
-    messages.push(UciMessage::Option(text(LOG_OPTION)));
+    messages.extend(HAS_FILES.then(|| UciMessage::Option(text(LOG_OPTION))));
     #[cfg(feature = "tune")]
     for it in &crate::search::tunables::ALL {
         messages.push(UciMessage::Option(spin(

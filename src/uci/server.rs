@@ -91,15 +91,10 @@ impl Server {
     /// Breaks at `quit`.
     pub fn accept(&mut self, line: Result<Vec<u8>, LongLine>) -> ControlFlow<()> {
         self.pending.retain(|(_, stop)| !stop.is_stopped());
-        let command = match line {
-            Ok(line) => {
-                self.output.record_input(&line);
-                Command::parse(&line)
-            }
-            Err(LongLine { head }) => Command::Overlong {
-                is_position: matches!(Command::parse(&head), Command::Position(_)),
-            },
-        };
+        if let Ok(line) = &line {
+            self.output.record_input(line);
+        }
+        let command = Command::of_line(line);
         let is_searching = self
             .pending
             .iter()

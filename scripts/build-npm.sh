@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Makes the npm package, target/npm/spielmann-VERSION.tgz. See docs/embedding.md.
+# Needs Node, and Rust with the target wasm32-unknown-unknown.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+target=$PWD/target/wasm package=$PWD/target/npm/package
+
+# The longest lines need more than the usual megabyte of stack.
+RUSTFLAGS="-Ctarget-feature=+simd128 -Clink-arg=-zstack-size=4194304 --remap-path-prefix=$HOME=" \
+    cargo rustc --locked --release --lib --crate-type cdylib --no-default-features \
+    --target wasm32-unknown-unknown --target-dir "$target"
+cargo run --locked --manifest-path web/bindgen/Cargo.toml --target-dir "$target" -- \
+    "$target/wasm32-unknown-unknown/release/spielmann.wasm" web/build
+
+rm -rf target/npm
+mkdir -p "$package"
+cd web
+npm ci --silent
+npx tsc
+bundle=(npx esbuild --bundle --target=es2022 --log-level=warning)
+"${bundle[@]}" src/worker.ts --outfile="$package/spielmann.js"
+"${bundle[@]}" src/{node,thread,cli}.ts --platform=node --outdir="$package"
+cp build/spielmann_bg.wasm "$package/spielmann.wasm"
+cp manifest.json "$package/package.json"
+cp ../docs/embedding.md "$package/README.md"
+cp build/types/node.d.ts ../LICENSE "$package"
+npm pack --silent "$package" --pack-destination "$package/.."
