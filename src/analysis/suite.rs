@@ -1,20 +1,57 @@
 //! Test suites: what an EPD line expects of an engine.
 
-use std::fmt;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
+use std::{fmt, io};
 
 use encoding_rs::Encoding;
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::lines::LineJson;
-use crate::chess::{Epd, Game, Move};
+use super::lines::{Line, LineJson};
+use super::puzzle::Puzzle;
+use super::{Analyser, AnalysisError};
+use crate::chess::{Epd, Move};
 use crate::formats::{EpdFileError, EpdReader};
-use crate::player::{EngineFault, Player};
+use crate::player::EngineFault;
 use crate::search::{Limits, Report, Score};
-use crate::support::StopHandle;
 use crate::support::text::{printable, quoted};
+use crate::support::{StopHandle, parallel};
 
 const OPCODES: [&str; 3] = ["bm", "am", "dm"];
+
+/// Of the positions that expect something.
+#[derive(Default, Serialize)]
+pub struct Tally {
+    pub solved: usize,
+    pub total: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, attempt: &Attempt) {
+        self.solved += usize::from(attempt.is_solved() == Some(true));
+        self.total += usize::from(attempt.is_solved().is_some());
+    }
+}
+
+/// Shares the problems among the analysers, and hands on the attempts in the file's order.
+pub fn run(
+    problems: impl Iterator<Item = Result<Problem, AnalysisError>> + Send,
+    analysers: &mut [Analyser],
+    limits: &Limits,
+    stop: &StopHandle,
+    mut on_attempt: impl FnMut(&Attempt) -> io::Result<()>,
+) -> Result<(), AnalysisError> {
+    let attempt = |analyser: &mut Analyser, problem: Result<Problem, AnalysisError>| {
+        let problem = problem?;
+        let lines = analyser.solve(problem.epd.position, limits, stop)?;
+        Ok::<_, AnalysisError>(Attempt { problem, lines })
+    };
+    let ending = parallel::map_in_order(analysers, problems, attempt, |attempt| {
+        let shown = attempt.and_then(|attempt| Ok(on_attempt(&attempt)?));
+        if shown.is_err() || stop.is_stopped() { Break(shown) } else { Continue(()) }
+    });
+    ending.map_err(EngineFault::from)?.unwrap_or(Ok(()))
+}
 
 /// One position of a suite.
 pub struct Problem {
@@ -29,28 +66,32 @@ impl Problem {
     pub fn all(
         path: &Path,
         encoding: Option<&'static Encoding>,
-    ) -> Result<impl Iterator<Item = Result<Self, String>>, String> {
+    ) -> Result<impl Iterator<Item = Result<Self, AnalysisError>>, AnalysisError> {
         let problem = move |(epd, number): (Result<Epd, EpdFileError>, usize)| {
-            let epd = epd.map_err(|cause| cause.to_string())?;
-            let expected = Expectation::of(&epd)
-                .map_err(|cause| format!("{}: position {number}: {cause}", path.display()))?;
+            let epd = epd?;
+            let expected = Expectation::of(&epd).map_err(|cause| {
+                AnalysisError::Input(format!("{}: position {number}: {cause}", path.display()))
+            })?;
             Ok(Self { number, epd, expected })
         };
-        Ok(EpdReader::open(path, encoding)
-            .map_err(|cause| cause.to_string())?
-            .zip(1..)
-            .map(problem))
+        Ok(EpdReader::open(path, encoding)?.zip(1..).map(problem))
     }
 
-    pub fn attempt(
-        self,
-        engine: &mut Player,
-        limits: &Limits,
-        stop: &StopHandle,
-    ) -> Result<Attempt, EngineFault> {
-        engine.new_game()?;
-        let lines = engine.finished_lines(&Game::from_position(self.epd.position), limits, stop)?;
-        Ok(Attempt { problem: self, lines })
+    /// Finds a bad line before the work. `None` if the file cannot be read twice.
+    pub fn count(
+        path: &Path,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<Option<usize>, AnalysisError> {
+        let count = || Self::all(path, encoding)?.try_fold(0, |count, it| it.map(|_| count + 1));
+        path.is_file().then(count).transpose()
+    }
+
+    /// `None` without a best move.
+    pub(super) fn into_puzzle(self) -> Option<Puzzle> {
+        let notes = ["id", "c0"].into_iter().filter_map(|opcode| self.operands(opcode)).collect();
+        let Expectation { best_moves, avoided_moves, .. } = self.expected?;
+        let position = self.epd.position;
+        (!best_moves.is_empty()).then_some(Puzzle { position, best_moves, avoided_moves, notes })
     }
 
     fn operands(&self, opcode: &str) -> Option<String> {
@@ -61,7 +102,16 @@ impl Problem {
 /// What an engine made of a problem. It prints as one row.
 pub struct Attempt {
     problem: Problem,
-    lines: Vec<Report>,
+    lines: Vec<Line>,
+}
+
+#[derive(Serialize)]
+pub struct AttemptJson {
+    position: usize,
+    id: Option<String>,
+    fen: String,
+    lines: Vec<LineJson>,
+    solved: Option<bool>,
 }
 
 impl Attempt {
@@ -71,18 +121,18 @@ impl Attempt {
 
     /// `None` if nothing was expected.
     pub fn is_solved(&self) -> Option<bool> {
-        Some(self.problem.expected.as_ref()?.is_met_by(&self.lines[0]))
+        Some(self.problem.expected.as_ref()?.is_met_by(&self.lines[0].report))
     }
 
-    pub fn as_json(&self) -> Value {
+    pub fn as_json(&self) -> AttemptJson {
         let position = &self.problem.epd.position;
-        json!({
-            "position": self.number(),
-            "id": self.problem.operands("id"),
-            "fen": position.to_string(),
-            "lines": LineJson::all(position, &self.lines),
-            "solved": self.is_solved(),
-        })
+        AttemptJson {
+            position: self.number(),
+            id: self.problem.operands("id"),
+            fen: position.to_string(),
+            lines: LineJson::all(position, &self.lines),
+            solved: self.is_solved(),
+        }
     }
 }
 
@@ -93,7 +143,7 @@ impl fmt::Display for Attempt {
             self.is_solved().map_or("", |is_solved| if is_solved { "solved" } else { "MISSED" });
         write!(f, "{:>4} {id:<16} {verdict:<6}", self.number())?;
         let position = &self.problem.epd.position;
-        for report in &self.lines {
+        for Line { report, .. } in &self.lines {
             let score = report.score.for_white(position.side_to_move());
             write!(f, " {score:>7}  {}", position.san_line(report.first_plies(3)))?;
         }

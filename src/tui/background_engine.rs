@@ -9,52 +9,52 @@ use crate::player::{EngineFault, Player, Request};
 use crate::search::{Clock, Limits, Report};
 use crate::support::StopHandle;
 
-pub enum Thought {
+pub enum EngineEvent {
     Report(Report),
     Done(Result<Option<Move>, EngineFault>),
 }
 
-type Question = Box<dyn FnOnce(&mut Player) + Send>;
+type Job = Box<dyn FnOnce(&mut Player) + Send>;
 
 pub struct BackgroundEngine {
-    questions: Option<Sender<Question>>,
+    jobs: Option<Sender<Job>>,
     thread: Option<JoinHandle<()>>,
-    /// Each question has its own channel, so a late answer to an old one is never heard.
-    current: Option<(StopHandle, Receiver<Thought>)>,
+    /// Each job has its own channel, so a late answer to an old one is never heard.
+    current: Option<(StopHandle, Receiver<EngineEvent>)>,
 }
 
 impl BackgroundEngine {
     pub fn new(mut engine: Player) -> std::io::Result<Self> {
-        let (questions, inbox) = mpsc::channel::<Question>();
+        let (jobs, inbox) = mpsc::channel::<Job>();
         let thread = thread::Builder::new()
-            .spawn(move || inbox.into_iter().for_each(|question| question(&mut engine)))?;
-        Ok(Self { questions: Some(questions), thread: Some(thread), current: None })
+            .spawn(move || inbox.into_iter().for_each(|job| job(&mut engine)))?;
+        Ok(Self { jobs: Some(jobs), thread: Some(thread), current: None })
     }
 
     pub fn think(&mut self, game: Game, limits: Limits, clocks: Option<[Clock; 2]>) {
         self.cancel();
-        let ((thoughts, inbox), stop) = (mpsc::channel(), StopHandle::new());
+        let ((events, inbox), stop) = (mpsc::channel(), StopHandle::new());
         self.current = Some((stop.clone(), inbox));
-        let question = move |engine: &mut Player| {
+        let job = move |engine: &mut Player| {
             if stop.is_stopped() {
                 return;
             }
             let request = Request { game: &game, limits: &limits, clocks, stop: &stop };
             let best = engine
-                .search(&request, |report| drop(thoughts.send(Thought::Report(report.clone()))));
-            let _ = thoughts.send(Thought::Done(best));
+                .search(&request, |report| drop(events.send(EngineEvent::Report(report.clone()))));
+            let _ = events.send(EngineEvent::Done(best));
         };
-        let _ = self.questions.as_ref().map(|questions| questions.send(Box::new(question)));
+        let _ = self.jobs.as_ref().map(|jobs| jobs.send(Box::new(job)));
     }
 
     pub fn is_thinking(&self) -> bool {
         self.current.is_some()
     }
 
-    pub fn next_thought(&mut self, patience: Duration) -> Option<Thought> {
-        let thought = self.current.as_ref()?.1.recv_timeout(patience).ok()?;
-        self.current.take_if(|_| matches!(thought, Thought::Done(_)));
-        Some(thought)
+    pub fn next_event(&mut self, timeout: Duration) -> Option<EngineEvent> {
+        let event = self.current.as_ref()?.1.recv_timeout(timeout).ok()?;
+        self.current.take_if(|_| matches!(event, EngineEvent::Done(_)));
+        Some(event)
     }
 
     pub fn cancel(&mut self) {
@@ -66,7 +66,7 @@ impl Drop for BackgroundEngine {
     /// Waits, so that another engine's process is gone before ours is.
     fn drop(&mut self) {
         self.cancel();
-        self.questions = None;
+        self.jobs = None;
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }

@@ -1,7 +1,10 @@
-//! A place in a game's tree of variations.
+//! A place in a game's tree of variations, and changes to the tree there.
 
-use crate::chess::{Game, Position};
+use crate::chess::{Game, Move, Position};
 use crate::formats::pgn::{Line, PgnGame, Ply};
+
+/// The deepest that a PGN file may be.
+const MAX_DEPTH: usize = 100;
 
 pub struct Cursor {
     pub record: PgnGame,
@@ -9,11 +12,14 @@ pub struct Cursor {
     branches: Vec<(usize, usize)>,
     /// How many plies of the innermost line are on the board.
     pub played: usize,
+    /// The record was only a position, so there is no game to keep as it was played.
+    owns_main_line: bool,
 }
 
 impl Cursor {
     pub fn new(record: PgnGame) -> Self {
-        Self { record, branches: Vec::new(), played: 0 }
+        let owns_main_line = record.main_line.plies.is_empty();
+        Self { record, branches: Vec::new(), played: 0, owns_main_line }
     }
 
     pub fn depth(&self) -> usize {
@@ -87,12 +93,89 @@ impl Cursor {
             self.played = ply + 1;
         }
     }
+
+    /// Follows a legal move if the tree has it, and otherwise adds it as a variation.
+    pub fn play(&mut self, mv: Move) -> Result<(), &'static str> {
+        let (played, may_change) = (self.played, self.may_change_line());
+        let line = self.line_mut();
+        match line.plies.get(played) {
+            Some(next) if next.mv == Some(mv) => {}
+            Some(_) => return self.branch(played, Some(mv)),
+            None if may_change => line.plies.push(Ply { mv: Some(mv), ..Ply::default() }),
+            // PGN can go on past a game's end only in a variation that repeats its last move.
+            None => {
+                let last = line.plies[played - 1].mv;
+                return self.branch(played - 1, last).and_then(|()| self.play(mv));
+            }
+        }
+        self.played += 1;
+        Ok(())
+    }
+
+    /// Takes the last move, and all that follows it, out of its variation.
+    pub fn delete(&mut self) -> Result<(), &'static str> {
+        if !self.may_change_line() || self.played == 0 {
+            return Err("Only the moves of a variation can be deleted");
+        }
+        self.played -= 1;
+        if self.played == 0
+            && let Some((ply, variation)) = self.branches.pop()
+        {
+            self.line_mut().plies[ply].variations.remove(variation);
+            self.played = ply;
+        } else {
+            let kept = self.played;
+            self.line_mut().plies.truncate(kept);
+        }
+        Ok(())
+    }
+
+    /// Enters the variation that has `mv` in place of this ply, which is made if need be.
+    fn branch(&mut self, ply: usize, mv: Option<Move>) -> Result<(), &'static str> {
+        if self.depth() == MAX_DEPTH {
+            return Err("Variations cannot be nested any deeper");
+        }
+        let variations = &mut self.line_mut().plies[ply].variations;
+        let begins_so = |line: &Line| line.plies.first().is_some_and(|first| first.mv == mv);
+        let index = variations.iter().position(begins_so).unwrap_or(variations.len());
+        if index == variations.len() {
+            variations.push(Line { plies: vec![Ply { mv, ..Ply::default() }], ..Line::default() });
+        }
+        self.branches.push((ply, index));
+        self.played = 1;
+        Ok(())
+    }
+
+    fn may_change_line(&self) -> bool {
+        self.owns_main_line || self.depth() > 0
+    }
+
+    fn line_mut(&mut self) -> &mut Line {
+        self.branches.iter().fold(&mut self.record.main_line, |line, &(ply, variation)| {
+            &mut line.plies[ply].variations[variation]
+        })
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::formats::pgn::Reader;
+
+    #[test]
+    fn moves_follow_the_tree_or_grow_it_and_the_game_stays_as_played() {
+        let read = |text: &str| Reader::of_bytes(text).choose(None).unwrap().game.unwrap();
+        let mut cursor = Cursor::new(read("1. e4 e5 (1... c5 2. Nf3) *"));
+        for line in ["e4 c5 Nf3 d6", "e4 c5 c3", "e4 e5 f4 d5", "e4 e5 f4 exf4", "d4"] {
+            cursor.rewind();
+            let game = Game::parse("startpos", line);
+            game.moves().iter().for_each(|&mv| cursor.play(mv).unwrap());
+            assert_eq!(cursor.game(), game);
+        }
+        assert!(cursor.delete().is_ok() && cursor.delete().is_err());
+        let expected = "1. e4 e5 (1... c5 2. Nf3 (2. c3) d6) (1... e5 2. f4 d5 (2... exf4)) *";
+        assert_eq!(cursor.record, read(expected));
+    }
 
     #[test]
     fn alternatives_come_round_in_turn_and_back_leaves_them() {

@@ -8,10 +8,12 @@ use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::Paragraph;
+use serde::Serialize;
 use tempfile::SpooledTempFile;
 
+use super::study::Study;
 use super::widgets;
-use crate::formats::pgn::{Dialect, Entry, PgnGame, PieceLetters, Reader};
+use crate::formats::pgn::{Dialect, Entry, PieceLetters, Reader};
 use crate::support::text::printable;
 
 /// How many games are read beyond the chosen one.
@@ -31,6 +33,8 @@ pub struct GameList {
     store: SpooledTempFile,
     /// Where each game begins in the store, and where the last ends.
     offsets: Vec<u64>,
+    /// How many games of the file come before the first of the list.
+    skipped: usize,
     has_good_game: bool,
     pub has_bad_game: bool,
     /// For when the screen has been left.
@@ -47,6 +51,7 @@ impl GameList {
             pieces,
             store: tempfile::spooled_tempfile(MEMORY_BYTES),
             offsets: vec![0],
+            skipped: 0,
             has_good_game: false,
             has_bad_game: false,
             warnings: Vec::new(),
@@ -90,7 +95,16 @@ impl GameList {
         Ok(())
     }
 
+    /// Lets go of the file, so that it can be changed.
+    pub fn read_to_end(&mut self) -> io::Result<()> {
+        while !self.is_complete() {
+            self.read_past(usize::MAX)?;
+        }
+        Ok(())
+    }
+
     fn add(&mut self, entry: &Entry) -> io::Result<()> {
+        self.skipped = entry.number.saturating_sub(self.offsets.len());
         let start = self.store.seek(SeekFrom::End(0))?;
         let text = format!("{}\n{}", describe(entry), entry.source);
         self.store.write_all(text.as_bytes())?;
@@ -113,9 +127,11 @@ impl GameList {
     }
 
     /// `None` for a game that cannot be read.
-    pub fn open(&mut self, index: usize) -> Option<PgnGame> {
+    pub fn open(&mut self, index: usize) -> Option<Study> {
         let dialect = Dialect { encoding: Some(encoding_rs::UTF_8), pieces: self.pieces };
-        Reader::new(io::Cursor::new(self.stored(index)?.1), dialect).ok()?.next()?.ok()?.game.ok()
+        let entry =
+            Reader::new(io::Cursor::new(self.stored(index)?.1), dialect).ok()?.next()?.ok()?;
+        Some(Study::new(entry.game.ok()?, self.skipped + index + 1))
     }
 }
 
@@ -133,6 +149,37 @@ pub fn describe(entry: &Entry) -> String {
         Err(bad) => format!("cannot be read: {}", bad.problem),
     };
     format!("{:>5}  {}", entry.number, printable(row.trim_end()))
+}
+
+/// One row of a list of games, for JSON.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum ListRow<'a> {
+    Game {
+        game: usize,
+        white: &'a str,
+        black: &'a str,
+        result: &'a str,
+        plies: usize,
+        final_fen: String,
+    },
+    Error {
+        game: usize,
+        error: String,
+    },
+}
+
+impl<'a> ListRow<'a> {
+    pub fn of(entry: &'a Entry) -> Self {
+        let record = match &entry.game {
+            Ok(record) => record,
+            Err(bad) => return Self::Error { game: entry.number, error: bad.problem.to_string() },
+        };
+        let ([white, black], plies) = (record.players(), &record.main_line.plies);
+        let last = plies.iter().fold(record.start, |position, ply| ply.played_in(&position));
+        let (result, final_fen) = (record.result(), last.to_string());
+        Self::Game { game: entry.number, white, black, result, plies: plies.len(), final_fen }
+    }
 }
 
 pub fn draw(frame: &mut Frame, games: &mut GameList, chosen: usize) {

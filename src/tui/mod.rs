@@ -1,26 +1,35 @@
-//! Playing and replaying games in a terminal.
+//! Playing and replaying games, and practising, in a terminal.
 //!
-//! `session` and `cursor` hold the state and know nothing of terminals. The screens, and the
-//! line-by-line `plain` game, turn keys into calls on them.
+//! `session`, `cursor` and `practice` hold the state and know nothing of terminals. The screens, and the
+//! line-by-line `plain` modes, turn keys into calls on them.
 
 mod background_engine;
 mod cursor;
 mod game_list;
+mod move_entry;
 mod plain;
 mod play_screen;
+mod practice;
+mod practice_screen;
 mod replay_screen;
 mod scoresheet;
+mod seating;
 mod session;
+mod study;
 mod terminal;
 mod widgets;
 
 pub use background_engine::BackgroundEngine;
-pub use game_list::{GameList, describe};
-pub use plain::play_plainly;
+pub use game_list::{GameList, ListRow, describe};
+pub use plain::{play_plainly, practise_plainly};
 pub use play_screen::PlayScreen;
+pub use practice::Practice;
+pub use practice_screen::PracticeScreen;
 pub use replay_screen::ReplayScreen;
 pub use scoresheet::Scoresheet;
+pub use seating::{Seating, Sides};
 pub use session::{Opponent, PlaySession};
+pub use study::Destination;
 pub use terminal::show;
 
 #[derive(Debug, thiserror::Error)]

@@ -1,11 +1,11 @@
-//! The game line by line, for scripts and screen readers.
+//! A game or puzzles line by line, for scripts and screen readers.
 
-use std::io::{BufRead, Write};
+use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
 use super::session::COMMANDS;
 use super::widgets::clock_text;
-use super::{PlaySession, TuiError};
+use super::{PlaySession, Practice, TuiError, practice};
 use crate::formats::decode;
 use crate::render::{Scene, text};
 use crate::support::lines::{LongLine, bounded_lines};
@@ -37,16 +37,9 @@ pub fn play_plainly(
             continue;
         }
         writeln!(output, "{}", prompt(session))?;
-        let line = match lines.next() {
-            None => return Ok(()),
-            Some(Ok(line)) => decode(&line),
-            Some(Err(_)) => {
-                writeln!(output, "{}", LongLine::MESSAGE)?;
-                continue;
-            }
-        };
+        let Some(line) = next_line(&mut lines, &mut output)? else { return Ok(()) };
         let game = session.sheet.game();
-        match line.trim_start_matches('\u{feff}').trim() {
+        match line.as_str() {
             "board" => writeln!(output, "{}", board(session))?,
             "moves" => writeln!(output, "{}", game.start().san_line(game.moves()))?,
             "flip" => {
@@ -55,6 +48,48 @@ pub fn play_plainly(
             }
             text => session.enter(text),
         }
+    }
+}
+
+/// Sets puzzles until they or the input end.
+pub fn practise_plainly(
+    practice: &mut Practice,
+    input: impl BufRead,
+    mut output: impl Write,
+) -> io::Result<()> {
+    writeln!(output, "Type the best move, or one of: board, {}", practice::COMMANDS)?;
+    let (mut lines, mut shows_board) = (bounded_lines(input), true);
+    while !practice.is_over {
+        if shows_board {
+            let (title, scene) = (practice.title(), practice.scene());
+            writeln!(output, "\n{title}\n{}\nFEN: {}", text::letters(&scene), scene.position)?;
+        }
+        writeln!(output, "{}", practice.caption())?;
+        let Some(line) = next_line(&mut lines, &mut output)? else { break };
+        if line != "board" {
+            practice.enter(&line);
+        }
+        practice.take_news().iter().try_for_each(|news| writeln!(output, "{}", printable(news)))?;
+        shows_board = practice.is_answered() || ["board", "flip"].contains(&line.as_str());
+        if practice.is_answered() {
+            practice.next_puzzle();
+            if !practice.is_over {
+                writeln!(output, "{}", practice.score())?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// `None` at the end of the input. A line that is too long is reported, and counts as blank.
+fn next_line(
+    lines: &mut impl Iterator<Item = Result<Vec<u8>, LongLine>>,
+    output: &mut impl Write,
+) -> io::Result<Option<String>> {
+    match lines.next() {
+        None => Ok(None),
+        Some(Ok(line)) => Ok(Some(decode(&line).trim_start_matches('\u{feff}').trim().to_owned())),
+        Some(Err(_)) => writeln!(output, "{}", LongLine::MESSAGE).map(|()| Some(String::new())),
     }
 }
 

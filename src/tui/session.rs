@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Scoresheet;
-use super::background_engine::{BackgroundEngine, Thought};
+use super::background_engine::{BackgroundEngine, EngineEvent};
 use crate::chess::Verdict;
 use crate::chess::{Color, Move};
 use crate::engine::Engine;
@@ -64,8 +64,8 @@ impl PlaySession {
             && self.opponent.as_ref().is_some_and(|it| it.color == self.sheet.mover())
     }
 
-    /// Lets the clocks run and the opponent think, waiting at most `patience` for each thought.
-    pub fn advance(&mut self, patience: Duration) -> Result<(), EngineFault> {
+    /// Lets the clocks run and the opponent think, waiting at most `timeout` for each event.
+    pub fn advance(&mut self, timeout: Duration) -> Result<(), EngineFault> {
         self.watch_clock();
         while self.is_opponents_turn() {
             let Some(Opponent { engine, limits, .. }) = &mut self.opponent else { break };
@@ -76,12 +76,12 @@ impl PlaySession {
                     self.sheet.clocks().map(|it| it.sides),
                 );
             }
-            match engine.next_thought(patience) {
-                Some(Thought::Report(report)) if report.rank == 1 => {
+            match engine.next_event(timeout) {
+                Some(EngineEvent::Report(report)) if report.rank == 1 => {
                     self.opponents_score = Some(report.score)
                 }
-                Some(Thought::Report(_)) => {}
-                Some(Thought::Done(best)) => best?.into_iter().for_each(|mv| self.play(mv)),
+                Some(EngineEvent::Report(_)) => {}
+                Some(EngineEvent::Done(best)) => best?.into_iter().for_each(|mv| self.play(mv)),
                 None => break,
             }
         }
@@ -167,9 +167,10 @@ impl PlaySession {
     /// Always from Spielmann at full strength, whoever the opponent is.
     fn give_hint(&mut self) {
         let (game, limits) = (self.sheet.game(), Limits::new().nodes(HINT_NODES));
-        self.hint = Engine::new()
-            .ok()
-            .and_then(|mut engine| engine.search(game, &limits, &StopHandle::new(), |_| {}));
+        self.hint = match Engine::new() {
+            Ok(mut engine) => engine.search(game, &limits, &StopHandle::new(), |_| {}),
+            Err(cause) => return self.say(format!("There is no hint: {cause}")),
+        };
         let hint = self.hint.map(|mv| format!("Hint: {}", game.position().legal_san(mv)));
         self.say(hint.unwrap_or("There is no hint to give".to_owned()));
     }

@@ -12,11 +12,12 @@ use ratatui::crossterm::event::{
 use ratatui::crossterm::execute;
 
 use super::TuiError;
-use crate::support::interrupt;
+use crate::support::StopHandle;
 
 /// Often enough for a clock's tenths and an engine's lines.
 const TICK: Duration = Duration::from_millis(50);
 
+#[derive(Clone, Copy)]
 pub enum Input {
     Key(KeyCode),
     /// A column and a line.
@@ -41,9 +42,8 @@ impl Drop for Takeover {
     }
 }
 
-/// Runs a screen until it is left, Ctrl-C is pressed, a signal comes, or it fails.
-pub fn show(screen: &mut impl Screen) -> Result<(), TuiError> {
-    let stop = interrupt::watch();
+/// Runs a screen until it is left, Ctrl-C is pressed, `stop` is stopped, or it fails.
+pub fn show(screen: &mut impl Screen, stop: &StopHandle) -> Result<(), TuiError> {
     let _takeover = Takeover;
     let mut terminal = ratatui::try_init()?;
     execute!(io::stdout(), EnableMouseCapture)?;
@@ -70,6 +70,18 @@ pub fn show(screen: &mut impl Screen) -> Result<(), TuiError> {
         }
     }
     Ok(())
+}
+
+/// Types text, in which a newline is Enter.
+#[cfg(test)]
+pub fn press(screen: &mut impl Screen, keys: &str) {
+    for key in keys.chars() {
+        let _ = screen.handle(Input::Key(if key == '\n' {
+            KeyCode::Enter
+        } else {
+            KeyCode::Char(key)
+        }));
+    }
 }
 
 /// What a screen looks like at this size, without its colours.

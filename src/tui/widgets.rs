@@ -1,4 +1,4 @@
-//! The parts that the play and replay screens share.
+//! The parts that the screens share.
 
 use std::time::Duration;
 
@@ -125,6 +125,13 @@ pub fn clock_text(time: Duration) -> String {
         seconds @ ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
         seconds => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
     }
+}
+
+/// A line to type on, with the terminal's cursor at its end.
+pub fn draw_prompt(frame: &mut Frame, area: Rect, state: &str, typed: &str) {
+    let prompt = Line::from_iter([format!("{state}: ").bold(), typed.into()]);
+    frame.set_cursor_position((area.x + prompt.width() as u16, area.y));
+    frame.render_widget(prompt, area);
 }
 
 pub fn titled(title: &str) -> Block<'_> {

@@ -1,6 +1,8 @@
 //! A search as a table, for a person at the keyboard.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::chess::{Color, Game, Position};
 use crate::engine::options::Settings;

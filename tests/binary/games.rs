@@ -10,7 +10,7 @@ use crate::{SPIELMANN, run, run_in};
 const GAMES: &str = "[White \"Ann\"]\n[Black \"Bo\"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qe2 *\n\n\
     [White \"Cy\"]\n\n1. e4   e4 {kept as it is} *\n\n[White \"Di\"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n";
 
-fn folder_with(name: &str, text: &str) -> TempDir {
+pub fn folder_with(name: &str, text: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(name), text).unwrap();
     folder
@@ -20,7 +20,7 @@ fn read(folder: &TempDir, name: &str) -> String {
     fs::read_to_string(folder.path().join(name)).unwrap()
 }
 
-fn json_lines(text: &str) -> Vec<Value> {
+pub fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 

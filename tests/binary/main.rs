@@ -1,6 +1,8 @@
 //! The real binary, as GUIs, scripts and people use it.
 
 #[cfg(feature = "tools")]
+mod analysis;
+#[cfg(feature = "tools")]
 mod games;
 #[cfg(all(unix, feature = "tools"))]
 mod matches;

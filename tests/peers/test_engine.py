@@ -1,3 +1,4 @@
+import json
 import os
 import pty
 import re
@@ -150,3 +151,21 @@ def test_analysis_follows_the_moves_typed_at_a_terminal(spielmann, terminal):
         process.kill()
         os.close(ours)
         os.close(theirs)
+
+
+def test_analyse_shows_the_tables_result_and_distance_best_first(spielmann, data):
+    folder = str(data / "syzygy")
+    with chess.syzygy.open_tablebase(folder) as tables:
+        for line in (data / "syzygy.epd").read_text().splitlines():
+            board = chess.Board(line.split(";")[0])
+            flags = ["--depth", "2", "--lines", "3", "--json", "--option", f"SyzygyPath={folder}"]
+            output = subprocess.check_output([spielmann, "analyse", board.fen(), *flags])
+            best, sign = json.loads(output)["lines"][0], 1 if board.turn else -1
+            distance = tables.probe_dtz(board)
+            is_short_mate = 1 < sign * best["score"].get("mate", 0) <= 3
+            if not is_short_mate and board.halfmove_clock < 99:
+                # A table may round a distance down by one ply.
+                assert abs(sign * best["dtz"] - distance) <= (distance != 0), line
+            is_drawn = distance == 0 or abs(distance) + board.halfmove_clock > 100
+            winner = "1-0" if sign * distance > 0 else "0-1"
+            assert best["result"] == ("1/2-1/2" if is_drawn else winner), line

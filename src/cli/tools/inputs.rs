@@ -13,7 +13,7 @@ use super::console::warn_once;
 use super::values::{count_up_to, name_and_value, seconds};
 use crate::chess::{Game, Position};
 use crate::cli::warn;
-use crate::formats::pgn::{Dialect, Entry, PieceLetters, Reader};
+use crate::formats::pgn::{Dialect, Entry, PgnGame, PieceLetters, Reader};
 use crate::player::PlayerSpec;
 use crate::search::Limits;
 use crate::support::StopHandle;
@@ -36,7 +36,6 @@ impl PositionArgs {
     }
 }
 
-/// Move numbers among the moves are skipped, so that a pasted line works.
 pub fn game_from(fen: Option<&str>, moves: &[String]) -> Result<Game> {
     let mut game = Game::new();
     if let Some(fen) = fen.filter(|&fen| fen != "startpos") {
@@ -44,6 +43,11 @@ pub fn game_from(fen: Option<&str>, moves: &[String]) -> Result<Game> {
         repairs.iter().for_each(warn);
         game = Game::from_position(start);
     }
+    play_moves(game, moves)
+}
+
+/// Move numbers among the moves are skipped, so that a pasted line works.
+pub fn play_moves(mut game: Game, moves: &[String]) -> Result<Game> {
     let words = moves.iter().flat_map(|text| text.split_whitespace());
     for text in words.map(crate::formats::pgn::without_number).filter(|text| !text.is_empty()) {
         let position = game.position();
@@ -98,6 +102,16 @@ pub fn pgn_reader(path: &Path, dialect: Dialect, stop: &StopHandle) -> Result<Re
         Reader::new(input, dialect)
     };
     open().with_context(|| path.display().to_string())
+}
+
+/// The game with this number, or the last.
+pub fn one_game(path: &Path, dialect: Dialect, number: Option<usize>) -> Result<PgnGame> {
+    let name = || path.display().to_string();
+    let entry = pgn_reader(path, dialect, &StopHandle::new())?.choose(number).with_context(name)?;
+    if entry.game.is_ok() {
+        warn_about(path, &entry);
+    }
+    entry.game.with_context(name)
 }
 
 /// As `pgn_reader`, with the file's name in errors.

@@ -7,6 +7,7 @@ mod engine_match;
 mod inputs;
 mod perft;
 mod play;
+mod practise;
 mod replay;
 mod review;
 mod show;
@@ -42,6 +43,7 @@ enum Command {
     Replay(replay::Args),
     Analyse(analyse::Args),
     Review(review::Args),
+    Practise(practise::Args),
     Match(engine_match::Args),
     /// Learn a network from self-play
     #[command(subcommand, after_help = "Example:\n  spielmann train run --hours 2")]
@@ -70,6 +72,7 @@ pub fn run() -> ExitCode {
         Command::Replay(args) => args.run(),
         Command::Analyse(args) => args.run(),
         Command::Review(args) => args.run(),
+        Command::Practise(args) => args.run(),
         Command::Match(args) => args.run(),
         Command::Train(command) => command.run(),
         Command::Bench(args) => args.run(),

@@ -1,25 +1,20 @@
 //! `spielmann play`
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 
 use super::Status;
 use super::console::print;
-use super::inputs::{DialectArgs, EngineArgs, LimitArgs, game_from, pgn_reader, warn_about};
+use super::inputs::{DialectArgs, EngineArgs, LimitArgs, game_from, one_game};
 use super::values::{Look, count_up_to};
 use crate::chess::{Color, Game, Position};
 use crate::formats::pgn::{Dialect, PgnGame, Slot};
 use crate::player::TimeControl;
-use crate::search::Limits;
-use crate::support::StopHandle;
 use crate::support::interrupt;
-use crate::tui::{self, BackgroundEngine, Opponent, PlayScreen, PlaySession, Scoresheet};
-
-const UNTIMED_MOVE: Duration = Duration::from_secs(1);
+use crate::tui::{self, PlayScreen, Seating, Sides};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Side {
@@ -80,29 +75,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let (mut record, slot) = self.record()?;
+        let (record, slot) = self.record()?;
         interrupt::protect_saves();
-        let opponent = self
-            .engine_color(&record)
-            .map(|color| self.opponent(color, &mut record))
-            .transpose()?;
-        for color in Color::ALL
-            .into_iter()
-            .filter(|&color| opponent.as_ref().is_none_or(|it| it.color != color))
-        {
-            record.set_tag(&format!("{color}Type"), "human");
-            if record.players()[color.index()] == "?" {
-                record.set_tag(&color.to_string(), &self.name);
-            }
-        }
-        let mut session = PlaySession::new(Scoresheet::new(record), opponent, slot);
+        let mut session = self.seating().begin(record, slot).map_err(super::from_tui)?;
         session.is_flipped ^= self.look.flip;
 
         let is_plain = self.plain || !io::stdin().is_terminal() || !io::stdout().is_terminal();
         let played = if is_plain {
             tui::play_plainly(&mut session, io::stdin().lock(), io::stdout())
         } else {
-            tui::show(&mut PlayScreen::new(&mut session, self.look.ascii))
+            tui::show(&mut PlayScreen::new(&mut session, self.look.ascii), &interrupt::watch())
         };
         // The screen has gone, or the file has failed: the game must not be lost with it.
         if session.unsaved.is_some()
@@ -126,7 +108,8 @@ impl Args {
         let new_slot = new_slot.map(|path| Slot::at_end(path, new_dialect)).transpose()?;
         let (mut record, slot) = if let Some(path) = &self.resume {
             let (slot, record) = match new_slot {
-                Some(slot) => (slot, self.copy_of_game(path)?),
+                // Only read, so that the file may be read-only or compressed.
+                Some(slot) => (slot, one_game(path, dialect, self.game)?),
                 None => Slot::of_game(path, dialect, self.game)?,
             };
             ensure!(
@@ -151,62 +134,15 @@ impl Args {
         Ok((record, slot))
     }
 
-    /// For a game that is saved elsewhere, so that its file may be read-only or compressed.
-    fn copy_of_game(&self, path: &Path) -> Result<PgnGame> {
-        let name = || path.display().to_string();
-        let reader = pgn_reader(path, self.dialect.dialect(), &StopHandle::new())?;
-        let entry = reader.choose(self.game).with_context(name)?;
-        if entry.game.is_ok() {
-            warn_about(path, &entry);
-        }
-        entry.game.with_context(name)
-    }
-
-    /// `None` when two people play. A resumed game's tags say what the flags do not.
-    fn engine_color(&self, record: &PgnGame) -> Option<Color> {
-        let has_type = |color: Color, kind| record.tag(&format!("{color}Type")) == Some(kind);
-        let wants_engine = self.elo.is_some() || self.engine.engine.is_some();
-        match self.color {
-            _ if self.two_players => None,
-            Some(Side::White) => Some(Color::Black),
-            Some(Side::Black) => Some(Color::White),
-            Some(Side::Random) => Some(if rand::random() { Color::White } else { Color::Black }),
-            None if self.resume.is_none() => Some(Color::Black),
-            None if !wants_engine
-                && Color::ALL.into_iter().all(|color| has_type(color, "human")) =>
-            {
-                None
-            }
-            None => {
-                let waiting = record.positions().last().map(|position| !position.side_to_move());
-                Color::ALL.into_iter().find(|&color| has_type(color, "program")).or(waiting)
-            }
-        }
-    }
-
-    fn opponent(&self, color: Color, record: &mut PgnGame) -> Result<Opponent> {
-        let (name, elo_tag) = (record.players()[color.index()], format!("{color}Elo"));
-        let was_ours = name.starts_with("Spielmann ") && self.engine.engine.is_none();
-        let elo =
-            self.elo.or(record.tag(&elo_tag).filter(|_| was_ours).and_then(|elo| elo.parse().ok()));
-        let mut engine = self.engine.choice().start()?;
-        if name == "?" {
-            record.set_tag(&color.to_string(), engine.name());
-        }
-        record.set_tag(&format!("{color}Type"), "program");
-        if let Some(elo) = elo {
-            engine.set_option("UCI_LimitStrength", "true")?;
-            engine.set_option("UCI_Elo", &elo.to_string())?;
-            record.set_tag(&elo_tag, elo);
-        }
-        engine.new_game()?;
-        let has_clock = record.tag("TimeControl").and_then(TimeControl::from_tag).is_some();
-        let default_limits =
-            Limits { move_time: (!has_clock).then_some(UNTIMED_MOVE), ..Limits::new() };
-        Ok(Opponent {
-            color,
-            engine: BackgroundEngine::new(engine)?,
-            limits: self.limits.limits().unwrap_or(default_limits),
-        })
+    fn seating(&self) -> Seating {
+        let sides = match self.color {
+            _ if self.two_players => Sides::TwoPeople,
+            None if self.resume.is_some() => Sides::AsRecorded,
+            Some(Side::Black) => Sides::PersonPlays(Color::Black),
+            Some(Side::Random) if rand::random() => Sides::PersonPlays(Color::Black),
+            _ => Sides::PersonPlays(Color::White),
+        };
+        let (name, engine) = (self.name.clone(), self.engine.choice());
+        Seating { sides, name, engine, elo: self.elo, limits: self.limits.limits() }
     }
 }

@@ -4,22 +4,18 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::Serialize;
 
 use super::Status;
 use super::inputs::{DialectArgs, EngineArgs, is_input, pgn_entries, pgn_reader, warn_about};
 use super::values::{Look, Overwrite, count_up_to, extension};
 use crate::cli::warn;
-use crate::formats::pgn::{Entry, PgnGame};
-use crate::render::{self, Scene};
-use crate::support::StopHandle;
+use crate::formats::pgn::{Dialect, Entry, GameFile};
+use crate::render;
 use crate::support::files::Replacement;
-use crate::support::interrupt;
-use crate::tui::{self, BackgroundEngine, GameList, ReplayScreen};
+use crate::support::{StopHandle, compression, interrupt};
+use crate::tui::{self, BackgroundEngine, Destination, GameList, ListRow, ReplayScreen};
 
 const ANALYSIS_LINES: &str = "3";
-/// Over half an hour of animation.
-const MOST_FRAMES: usize = 2000;
 
 /// Step through the games of a PGN file, list them, or write them out
 #[derive(clap::Args)]
@@ -41,6 +37,9 @@ pub struct Args {
     /// Write an animation (.gif), or the games as standard PGN (.pgn)
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Save games with your variations behind those of this file [default: in their own place]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["list", "output"])]
+    pgn: Option<PathBuf>,
     #[command(flatten)]
     dialect: DialectArgs,
     #[command(flatten)]
@@ -49,23 +48,6 @@ pub struct Args {
     look: Look,
     #[command(flatten)]
     engine: EngineArgs,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Row<'a> {
-    Game {
-        game: usize,
-        white: &'a str,
-        black: &'a str,
-        result: &'a str,
-        plies: usize,
-        final_fen: String,
-    },
-    Error {
-        game: usize,
-        error: String,
-    },
 }
 
 impl Args {
@@ -103,7 +85,9 @@ impl Args {
         let mut output = BufWriter::new(io::stdout().lock());
         let status = self.each_game(|entry| {
             match &entry.game {
-                _ if self.json => writeln!(output, "{}", super::console::json(&row(&entry))),
+                _ if self.json => {
+                    writeln!(output, "{}", super::console::json(&ListRow::of(&entry)))
+                }
                 _ if self.list => writeln!(output, "{}", tui::describe(&entry)),
                 Ok(game) => write!(output, "{game}"),
                 Err(_) => Ok(()),
@@ -130,16 +114,34 @@ impl Args {
             }
             let mut screen = ReplayScreen::new(
                 &mut games,
+                self.destination()?,
                 BackgroundEngine::new(engine)?,
                 self.look.flip,
                 self.look.ascii,
             );
-            interrupt::watch_with(&stop);
-            tui::show(&mut screen).map_err(super::from_tui).with_context(name)?;
+            let shown = tui::show(&mut screen, interrupt::watch_with(&stop));
+            for game in screen.unsaved_games() {
+                super::console::print(game.to_string().trim_end())?;
+                warn("the variations in the game above were not saved");
+            }
+            shown.map_err(super::from_tui).with_context(name)?;
         }
         ensure!(!games.is_empty(), "{} holds no game", name());
         games.warnings.iter().for_each(|warning| warn(format!("{}: {warning}", name())));
         Ok(if games.has_bad_game { Status::SkippedGames } else { Status::Done })
+    }
+
+    fn destination(&self) -> Result<Destination> {
+        Ok(match self.pgn.as_ref().filter(|path| !is_input(path, &self.file)) {
+            Some(path) => {
+                GameFile::check(path, Dialect::default())?;
+                Destination::Other(path.clone())
+            }
+            None if self.file.is_file() && !compression::is_compressed_name(&self.file) => {
+                Destination::Source(self.file.clone(), self.dialect.dialect())
+            }
+            None => Destination::Nowhere,
+        })
     }
 
     fn write(&self, path: &Path) -> Result<Status> {
@@ -166,7 +168,7 @@ impl Args {
                 );
                 let Ok(game) = entry.game else { return Ok(()) };
                 games += 1;
-                Ok(file.append(&self.animation(&game)?)?)
+                Ok(file.append(&render::animation(&game, self.look.flip)?)?)
             })?,
             _ => bail!("{}: the name must end in .gif or .pgn", path.display()),
         };
@@ -174,37 +176,5 @@ impl Args {
         interrupt::protect_saves();
         file.commit()?;
         Ok(status)
-    }
-
-    fn animation(&self, game: &PgnGame) -> Result<Vec<u8>> {
-        ensure!(
-            game.main_line.plies.len() < MOST_FRAMES,
-            "an animation holds at most {MOST_FRAMES} positions"
-        );
-        let last_moves = std::iter::once(None).chain(game.main_line.plies.iter().map(|ply| ply.mv));
-        let scenes = game
-            .positions()
-            .into_iter()
-            .zip(last_moves)
-            .map(|(position, mv)| Scene::new(position, mv, self.look.flip));
-        Ok(render::gif(&scenes.collect::<Vec<_>>())?)
-    }
-}
-
-fn row(entry: &Entry) -> Row<'_> {
-    match &entry.game {
-        Ok(record) => {
-            let ([white, black], plies) = (record.players(), &record.main_line.plies);
-            let last = plies.iter().fold(record.start, |position, ply| ply.played_in(&position));
-            Row::Game {
-                game: entry.number,
-                white,
-                black,
-                result: record.result(),
-                plies: plies.len(),
-                final_fen: last.to_string(),
-            }
-        }
-        Err(bad) => Row::Error { game: entry.number, error: bad.problem.to_string() },
     }
 }
