@@ -18,4 +18,5 @@ cargo build --release --locked --manifest-path "$root/Cargo.toml" --target-dir "
 # Copies, so that building again does not disturb the match.
 cp "$root/target/revision/release/spielmann" "$old/old"
 cp "$root/target/release/spielmann" "$old/new"
-"$old/new" match "$old/new" "$old/old" "$@"
+"$old/new" match --engine "cmd=$old/new" "name=Spielmann (this tree)" \
+    --engine "cmd=$old/old" "name=Spielmann $(git -C "$root" rev-parse --short "$revision")" "$@"

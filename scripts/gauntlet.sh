@@ -10,15 +10,16 @@ trap 'rm -f "$spielmann"' EXIT
 install -m 755 "$root/target/release/spielmann" "$spielmann"
 
 PATH=$PATH:/usr/games
+opponents=()
 for name in ${OPPONENTS:-toga2 ethereal-chess stockfish}; do
-    if ! opponent=$(command -v "$name"); then
+    if ! command -v "$name" > /dev/null; then
         echo "$name is not installed" >&2
         continue
     fi
-    settings=(--option Hash=16)
+    opponents+=(--engine "cmd=$name")
     case $name in
-        *toga2) settings+=(--option-b OwnBook=false) ;;
-        *ethereal*) settings+=(--option-b MoveOverhead=10) ;;
+        *toga2) opponents+=(option.OwnBook=false) ;;
+        *ethereal*) opponents+=(option.MoveOverhead=10) ;;
     esac
-    "$spielmann" match "$spielmann" "$opponent" "${settings[@]}" "$@"
 done
+"$spielmann" match "$spielmann" "${opponents[@]}" --gauntlet --option Hash=16 "$@"

@@ -1,6 +1,41 @@
-//! Ending a game early when the players' own scores agree on its result.
+//! Ending a game early: when the players' own scores agree on its result, or tables know it.
 
-use crate::chess::{Color, Verdict};
+use std::ffi::OsStr;
+
+use super::MatchError;
+use crate::chess::{Color, Position, Verdict};
+use crate::formats::{SyzygyFiles, Wdl};
+
+pub struct Adjudication {
+    pub by_scores: Option<Rules>,
+    pub tables: Option<SyzygyFiles>,
+}
+
+impl Adjudication {
+    /// It is an error if there is no table at all.
+    pub fn open_tables(folders: &OsStr, tell: impl Fn(String)) -> Result<SyzygyFiles, MatchError> {
+        let (tables, messages) = SyzygyFiles::open(folders);
+        if tables.max_men() == 0 {
+            return Err(MatchError::Tables(messages.join("; ")));
+        }
+        messages.into_iter().for_each(tell);
+        Ok(tables)
+    }
+
+    /// The result with perfect play under the fifty-move rule, if the tables prove one.
+    pub fn tablebase_verdict(&self, position: &Position) -> Option<Verdict> {
+        let tables = self.tables.as_ref().filter(|it| position.occupied().len() <= it.max_men())?;
+        let winner = match tables.result(position)? {
+            Wdl::Win => position.side_to_move(),
+            Wdl::Loss => !position.side_to_move(),
+            _ => return Some(Verdict::Draw),
+        };
+        let clock = i32::from(position.halfmove_clock());
+        let is_in_time = clock == 0
+            || tables.distance_to_zeroing(position).is_some_and(|it| clock + it.plies.abs() < 100);
+        is_in_time.then_some(Verdict::Win(winner))
+    }
+}
 
 /// Scores are on whatever scale the players report.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +46,12 @@ pub struct Rules {
     pub draw_plies: u32,
     /// No draw is called before this many plies.
     pub draw_from_ply: u32,
+}
+
+impl Rules {
+    /// In centipawns, and cautious, since engines differ in their scales.
+    pub const FOR_MATCHES: Self =
+        Self { win_score: 700, win_plies: 8, draw_score: 8, draw_plies: 16, draw_from_ply: 70 };
 }
 
 pub struct Adjudicator {
@@ -68,6 +109,22 @@ mod tests {
             [None, None, Some(Verdict::Win(Color::Black))]
         );
         assert_eq!(verdicts(&[Some(600), None, Some(600)]), [None; 3]);
+    }
+
+    #[test]
+    #[ignore = "needs SPIELMANN_TEST_DATA"]
+    fn tables_give_a_win_only_if_it_comes_before_the_fifty_move_rule() {
+        let tables = Adjudication::open_tables(crate::test_data("syzygy").as_os_str(), drop).ok();
+        let adjudication = Adjudication { by_scores: None, tables };
+        for (fen, expected) in [
+            ("8/8/3k4/8/8/8/8/R3K3 b - - 0 1", Some(Verdict::Win(Color::White))),
+            ("8/8/3k4/8/8/8/8/R3K3 w - - 30 1", Some(Verdict::Win(Color::White))),
+            ("8/8/3k4/8/8/8/8/R3K3 w - - 95 1", None),
+            ("8/8/3k4/8/8/8/8/NN2K3 w - - 7 1", Some(Verdict::Draw)),
+            ("8/ppp5/3k4/8/8/8/PP6/R3K3 w - - 0 1", None),
+        ] {
+            assert_eq!(adjudication.tablebase_verdict(&fen.parse().unwrap()), expected, "{fen}");
+        }
     }
 
     #[test]

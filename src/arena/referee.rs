@@ -1,92 +1,11 @@
-//! One game between two programs.
+//! One game between two engines.
 
-use std::fmt;
-
-use super::{Adjudicator, Rules};
-use crate::chess::Verdict;
-use crate::chess::{Color, Game, Outcome};
-use crate::player::{Clocks, TimeControl};
-use crate::player::{EngineFault, Fault, Player, PlayerSpec, Request};
-use crate::search::{Limits, Report, Score};
+use super::ending::Ending;
+use super::{Adjudication, Adjudicator, Entrant};
+use crate::chess::{Color, Game, Move, Verdict};
+use crate::player::{Clocks, EngineFault, Fault, Player, Request};
+use crate::search::{Clock, Report, Score};
 use crate::support::StopHandle;
-
-/// In centipawns, and cautious, since engines differ in their scales.
-const ADJUDICATION: Rules =
-    Rules { win_score: 700, win_plies: 8, draw_score: 8, draw_plies: 16, draw_from_ply: 70 };
-
-/// A player, which is started again after a fault.
-pub struct Seat<'a> {
-    spec: &'a PlayerSpec,
-    client: Option<Player>,
-}
-
-impl<'a> Seat<'a> {
-    pub fn new(spec: &'a PlayerSpec) -> Self {
-        Self { spec, client: None }
-    }
-
-    pub fn client(&mut self) -> Result<&mut Player, EngineFault> {
-        let client = self.client.take().map_or_else(|| self.spec.start(), Ok)?;
-        Ok(self.client.insert(client))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Conditions {
-    pub time_control: Option<TimeControl>,
-    /// For each move.
-    pub limits: Limits,
-    pub adjudicates: bool,
-}
-
-#[derive(Debug)]
-pub enum Ending {
-    Rules(Outcome),
-    Adjudication(Verdict),
-    /// This side ran out of time. It is a draw if the other has a bare king.
-    Flag(Color, Verdict),
-    Fault(Color, Fault),
-}
-
-impl Ending {
-    pub fn verdict(&self) -> Verdict {
-        match self {
-            Self::Rules(outcome) => Verdict::from_winner(outcome.winner()),
-            Self::Adjudication(verdict) | Self::Flag(_, verdict) => *verdict,
-            Self::Fault(culprit, _) => Verdict::Win(!*culprit),
-        }
-    }
-
-    pub fn culprit(&self) -> Option<Color> {
-        match self {
-            Self::Flag(culprit, _) | Self::Fault(culprit, _) => Some(*culprit),
-            _ => None,
-        }
-    }
-
-    /// The value of PGN's Termination tag.
-    pub fn termination(&self) -> &'static str {
-        match self {
-            Self::Rules(_) => "normal",
-            Self::Adjudication(_) => "adjudication",
-            Self::Flag(..) => "time forfeit",
-            Self::Fault(_, Fault::IllegalMove(_)) => "rules infraction",
-            Self::Fault(..) => "abandoned",
-        }
-    }
-}
-
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Rules(outcome) => outcome.fmt(f),
-            Self::Adjudication(Verdict::Win(winner)) => write!(f, "{winner} wins by adjudication"),
-            Self::Adjudication(Verdict::Draw) => f.write_str("Draw by adjudication"),
-            Self::Flag(culprit, _) => write!(f, "{culprit} ran out of time"),
-            Self::Fault(culprit, fault) => write!(f, "{culprit} {fault}"),
-        }
-    }
-}
 
 pub struct PlayedGame {
     pub game: Game,
@@ -97,64 +16,83 @@ pub struct PlayedGame {
     pub ending: Ending,
 }
 
-/// Plays on from `opening`, with White in the first seat.
-pub fn play(mut seats: [&mut Seat; 2], opening: &Game, conditions: &Conditions) -> PlayedGame {
-    let mut referee = Referee {
-        conditions,
-        game: opening.clone(),
-        remarks: Vec::new(),
-        illegal_lines: [0; 2],
-        clocks: conditions.time_control.map(Clocks::new),
-        adjudicator: Adjudicator::new(ADJUDICATION),
-    };
-    let ending = referee.supervise(&mut seats);
-    if let Ending::Fault(culprit, _) = &ending {
-        seats[culprit.index()].client = None;
-    }
-    let Referee { game, remarks, illegal_lines, .. } = referee;
-    PlayedGame { game, remarks, illegal_lines, ending }
-}
-
-struct Referee<'a> {
-    conditions: &'a Conditions,
+/// Arrays hold White's, then Black's.
+pub struct Referee<'a> {
+    entrants: [&'a Entrant; 2],
+    adjudication: &'a Adjudication,
+    stop: &'a StopHandle,
     game: Game,
     remarks: Vec<String>,
     illegal_lines: [u64; 2],
-    clocks: Option<Clocks>,
-    adjudicator: Adjudicator,
+    /// Each side has a time control of its own, or none.
+    clocks: [Option<Clocks>; 2],
+    adjudicator: Option<Adjudicator>,
 }
 
-impl Referee<'_> {
-    fn supervise(&mut self, seats: &mut [&mut Seat; 2]) -> Ending {
-        for color in Color::ALL {
-            if let Err(fault) = seats[color.index()].client().and_then(Player::new_game) {
-                return Ending::Fault(color, fault.fault);
-            }
-        }
-        let mut ending = self.game.outcome().map(Ending::Rules);
-        loop {
-            if let Some(ending) = ending {
-                return ending;
-            }
-            let mover = self.game.position().side_to_move();
-            let turn = seats[mover.index()].client().and_then(|client| self.turn(client, mover));
-            ending = turn.unwrap_or_else(|fault| Some(Ending::Fault(mover, fault.fault)));
+impl<'a> Referee<'a> {
+    pub fn new(
+        entrants: [&'a Entrant; 2],
+        opening: Game,
+        adjudication: &'a Adjudication,
+        stop: &'a StopHandle,
+    ) -> Self {
+        Self {
+            entrants,
+            adjudication,
+            stop,
+            game: opening,
+            remarks: Vec::new(),
+            illegal_lines: [0; 2],
+            clocks: entrants.map(|entrant| entrant.pace.time_control.map(Clocks::new)),
+            adjudicator: adjudication.by_scores.map(Adjudicator::new),
         }
     }
 
-    fn turn(&mut self, client: &mut Player, mover: Color) -> Result<Option<Ending>, EngineFault> {
-        let request = Request {
-            game: &self.game,
-            limits: &self.conditions.limits,
-            clocks: self.clocks.map(|clocks| clocks.sides),
-            stop: &StopHandle::new(),
-        };
+    /// `None` if the game was stopped. The seat of an engine that has failed is left empty.
+    pub fn play(mut self, mut seats: [&mut Option<Player>; 2]) -> Option<PlayedGame> {
+        let ending = self.supervise(&mut seats);
+        if let Ending::Fault(culprit, _) = &ending {
+            *seats[culprit.index()] = None;
+        }
+        for seat in seats {
+            seat.take_if(|player| player.stop_pondering().is_err());
+        }
+        let is_stopped =
+            self.stop.is_stopped() || matches!(ending, Ending::Fault(_, Fault::Interrupted));
+        let Self { game, remarks, illegal_lines, .. } = self;
+        (!is_stopped).then_some(PlayedGame { game, remarks, illegal_lines, ending })
+    }
+
+    fn supervise(&mut self, seats: &mut [&mut Option<Player>; 2]) -> Ending {
+        for color in Color::ALL {
+            let player = self.entrants[color.index()].seated(seats[color.index()]);
+            if let Err(EngineFault { fault, .. }) = player.and_then(Player::new_game) {
+                return Ending::Fault(color, fault);
+            }
+        }
+        loop {
+            let mover = self.game.position().side_to_move();
+            let player = self.entrants[mover.index()].seated(seats[mover.index()]);
+            match player.and_then(|player| self.turn(player, mover)) {
+                Ok(Some(ending)) => return ending,
+                Ok(None) if self.stop.is_stopped() => {
+                    return Ending::Fault(mover, Fault::Interrupted);
+                }
+                Ok(None) => {}
+                Err(EngineFault { fault, .. }) => return Ending::Fault(mover, fault),
+            }
+        }
+    }
+
+    fn turn(&mut self, player: &mut Player, mover: Color) -> Result<Option<Ending>, EngineFault> {
         let mut last: Option<Report> = None;
-        let answer = client.answer(&request, |report| {
-            last = Some(report.clone()).filter(|it| it.rank == 1).or(last.take())
+        let answer = player.answer(&self.request(&self.game, mover), |report| {
+            if report.rank == 1 {
+                last = Some(report.clone());
+            }
         })?;
         self.illegal_lines[mover.index()] += answer.illegal_lines;
-        if self.clocks.as_mut().is_some_and(|clocks| clocks.charge(mover, answer.elapsed)) {
+        if self.clocks[mover.index()].as_mut().is_some_and(|it| it.charge(mover, answer.elapsed)) {
             return Ok(Some(Ending::Flag(mover, Verdict::on_time(self.game.position(), mover))));
         }
 
@@ -162,21 +100,51 @@ impl Referee<'_> {
         let judgement =
             last.as_ref().map(|last| format!("{}/{} ", last.score, last.depth)).unwrap_or_default();
         self.remarks.push(format!("{judgement}{:.3}s", answer.elapsed.as_secs_f64()));
-        let verdict = self.adjudicator.record(mover, last.map(|last| centipawns(last.score)));
-        let verdict = verdict.filter(|_| self.conditions.adjudicates);
-        Ok(self.game.outcome().map(Ending::Rules).or(verdict.map(Ending::Adjudication)))
+        let ending = self.ending(mover, last.map(|last| last.score));
+        if let Some(reply) = answer.expected_reply.filter(|_| ending.is_none()) {
+            self.let_ponder(player, mover, reply);
+        }
+        Ok(ending)
+    }
+
+    /// Whether the move that came with this score has ended the game.
+    fn ending(&mut self, mover: Color, score: Option<Score>) -> Option<Ending> {
+        let position = self.game.position();
+        let by_scores =
+            self.adjudicator.as_mut().and_then(|it| it.record(mover, score.map(centipawns)));
+        let by_scores = by_scores.map(|verdict| match verdict {
+            Verdict::Win(winner) => Verdict::on_resignation(position, !winner),
+            Verdict::Draw => Verdict::Draw,
+        });
+        (self.game.outcome().map(Ending::Rules))
+            .or_else(|| self.adjudication.tablebase_verdict(position).map(Ending::Tablebase))
+            .or(by_scores.map(Ending::Adjudication))
+    }
+
+    fn let_ponder(&self, player: &mut Player, color: Color, reply: Move) {
+        if self.entrants[color.index()].ponders {
+            let mut game = self.game.clone();
+            game.push(reply);
+            if game.outcome().is_none() {
+                player.ponder(&self.request(&game, color));
+            }
+        }
+    }
+
+    fn request<'b>(&'b self, game: &'b Game, mover: Color) -> Request<'b> {
+        let clock = |color: Color| -> Option<Clock> {
+            self.clocks[color.index()].map(|clocks| clocks.sides[color.index()])
+        };
+        // An opponent without a clock is shown with the mover's, since engines expect both.
+        let clocks = clock(mover).map(|own| Color::ALL.map(|color| clock(color).unwrap_or(own)));
+        Request { game, limits: &self.entrants[mover.index()].pace.limits, clocks, stop: self.stop }
     }
 }
 
 fn centipawns(score: Score) -> i32 {
     match score {
         Score::Centipawns(centipawns) => centipawns,
-        Score::Mate(moves) => {
-            if moves > 0 {
-                i32::MAX
-            } else {
-                -i32::MAX
-            }
-        }
+        Score::Mate(1..) => i32::MAX,
+        Score::Mate(_) => -i32::MAX,
     }
 }

@@ -24,7 +24,6 @@ impl Verdict {
     }
 
     /// From a result as PGN writes it. `None` for an unfinished game.
-    #[allow(dead_code)]
     pub fn from_result(result: &str) -> Option<Self> {
         let verdicts = [Self::Win(Color::White), Self::Draw, Self::Win(Color::Black)];
         verdicts.into_iter().find(|verdict| verdict.result() == result)

@@ -119,14 +119,12 @@ impl Player {
     }
 
     /// Thinks on the opponent's time, in a game that ends with an `Answer::expected_reply`.
-    #[allow(dead_code)]
     pub fn ponder(&mut self, request: &Request) {
         if let Self::External(client) = self {
             client.ponder(request);
         }
     }
 
-    #[allow(dead_code)]
     pub fn stop_pondering(&mut self) -> Result<(), EngineFault> {
         self.if_external(Client::stop_pondering)
     }

@@ -20,7 +20,6 @@ pub struct Request<'a> {
 pub struct Answer {
     pub best_move: Move,
     /// The reply that the engine would like to ponder on.
-    #[allow(dead_code)]
     pub expected_reply: Option<Move>,
     pub elapsed: Duration,
     /// How many of its lines held an illegal move.

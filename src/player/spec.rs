@@ -46,7 +46,6 @@ impl PlayerSpec {
     }
 
     /// The file that `start` runs, if it can be found.
-    #[allow(dead_code)]
     pub fn program_file(&self) -> Option<PathBuf> {
         let command = self.command(self.program.as_ref()?);
         let search_path =
@@ -72,4 +71,18 @@ impl PlayerSpec {
 
 fn is_bare_name(path: &Path) -> bool {
     path.components().count() == 1
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[ignore = "waits for 22 seconds"]
+    fn by_default_an_engine_may_load_for_as_long_as_a_large_network_takes() {
+        let script = "read _; echo uciok; read _; sleep 22; read _; echo readyok; read _";
+        let arguments = ["-c", script].map(str::to_owned).into();
+        let spec = PlayerSpec { program: Some("sh".into()), arguments, ..PlayerSpec::default() };
+        assert!(spec.start().unwrap().new_game().is_ok());
+    }
 }

@@ -5,14 +5,12 @@ use std::sync::Arc;
 
 use super::TrainError;
 use super::selfplay::{ADJUDICATION, play_game};
-use crate::arena::Tally;
-use crate::chess::{Color, Position};
+use crate::arena::{Openings, Pair, Schedule, Tally};
+use crate::chess::Color;
 use crate::engine::InlineEngine;
-use crate::engine::openings::{self, Balance};
 use crate::nnue::Network;
 use crate::support::parallel;
 use crate::support::progress::Progress;
-use crate::support::random::random_stream;
 
 const SOFT_NODES: u64 = 1000;
 
@@ -39,10 +37,12 @@ impl Gate {
         }
         let mut tally = Tally::default();
         progress.begin("gating", self.pairs);
-        let play_pair = |players: &mut [InlineEngine; 2], number| self.play_pair(players, number);
+        let (schedule, openings) =
+            (Schedule::round_robin(2, self.pairs), Openings::generated(false, self.seed));
+        let play_pair = |players: &mut [InlineEngine; 2], pair| play_pair(players, pair, &openings);
         parallel::map_in_order::<_, _, _, ()>(
             &mut boards,
-            0..self.pairs,
+            schedule.pairs_from(0),
             play_pair,
             |half_points| {
                 tally.add_pair(half_points);
@@ -57,25 +57,18 @@ impl Gate {
     pub fn admits(tally: &Tally) -> bool {
         tally.score() + tally.score_error() >= 0.5
     }
+}
 
-    fn play_pair(&self, players: &mut [InlineEngine; 2], number: u64) -> [u8; 2] {
-        let mut random = random_stream(self.seed, number);
-        players[1].new_game();
-        let opening = openings::random_opening(
-            &Position::start(),
-            &mut random,
-            &mut players[1],
-            Balance::FOR_MATCHES,
-        );
-        Color::ALL.map(|challenger| {
-            players.iter_mut().for_each(InlineEngine::new_game);
-            let record = play_game(opening.position(), ADJUDICATION, |game| {
-                players[usize::from(game.position().side_to_move() != challenger)]
-                    .search(game, SOFT_NODES)
-            });
-            record.verdict.half_points(challenger)
-        })
-    }
+/// The challenger's half points. The holder judges the opening.
+fn play_pair(players: &mut [InlineEngine; 2], pair: Pair, openings: &Openings) -> [u8; 2] {
+    let opening = openings.for_round(pair.round, &mut players[1]);
+    pair.seatings().map(|seating| {
+        players.iter_mut().for_each(InlineEngine::new_game);
+        let record = play_game(opening.position(), ADJUDICATION, |game| {
+            players[seating[game.position().side_to_move().index()]].search(game, SOFT_NODES)
+        });
+        record.verdict.half_points(if seating[0] == 0 { Color::White } else { Color::Black })
+    })
 }
 
 #[cfg(test)]

@@ -11,6 +11,8 @@ mod other_engines;
 #[cfg(feature = "tools")]
 mod reading;
 #[cfg(all(unix, feature = "tools"))]
+mod refereeing;
+#[cfg(all(unix, feature = "tools"))]
 mod running;
 #[cfg(all(unix, feature = "tools"))]
 mod saving;
@@ -20,6 +22,8 @@ mod scripted;
 mod shortage;
 #[cfg(all(unix, feature = "tools"))]
 mod stopping;
+#[cfg(all(unix, feature = "tools"))]
+mod tournaments;
 #[cfg(feature = "tools")]
 mod training;
 mod uci;

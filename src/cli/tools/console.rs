@@ -79,7 +79,6 @@ impl Bar {
     }
 
     /// Shows lines above the bar. They must be printable.
-    #[allow(dead_code)]
     pub fn set_heading(&self, lines: impl FnOnce() -> String) {
         if !self.0.is_hidden() {
             self.0.set_style(Self::style(&format!("{{prefix}}\n{}", Self::TEMPLATE)));

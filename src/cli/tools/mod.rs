@@ -8,6 +8,7 @@ mod inputs;
 mod perft;
 mod play;
 mod practise;
+mod ratings;
 mod replay;
 mod review;
 mod show;
@@ -45,6 +46,7 @@ enum Command {
     Review(review::Args),
     Practise(practise::Args),
     Match(engine_match::Args),
+    Ratings(ratings::Args),
     /// Learn a network from self-play
     #[command(subcommand, after_help = "Example:\n  spielmann train run --hours 2")]
     Train(train::Command),
@@ -74,6 +76,7 @@ pub fn run() -> ExitCode {
         Command::Review(args) => args.run(),
         Command::Practise(args) => args.run(),
         Command::Match(args) => args.run(),
+        Command::Ratings(args) => args.run(),
         Command::Train(command) => command.run(),
         Command::Bench(args) => args.run(),
         Command::Perft(args) => args.run(),
@@ -87,6 +90,7 @@ pub fn run() -> ExitCode {
         Ok(status) => (status as u8).into(),
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
+            error.downcast_ref::<clap::Error>().inspect(|bad_usage| bad_usage.exit());
             warn(format!("{error:#}"));
             ExitCode::FAILURE
         }

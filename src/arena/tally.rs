@@ -1,4 +1,4 @@
-//! Elo, error bars and the sequential test, all from pairs of games.
+//! The Elo difference between two players and its error bar, from pairs of games.
 //!
 //! The two games of a pair share an opening, so they are not independent. Treating the pair as
 //! the unit (the pentanomial model) gives honest, and usually smaller, error bars.
@@ -6,7 +6,7 @@
 use std::fmt;
 
 /// Standard deviations in a 95% interval.
-const CONFIDENCE_95: f64 = 1.959_964;
+pub const CONFIDENCE_95: f64 = 1.959_964;
 
 /// The results of the first player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,56 +49,32 @@ impl Tally {
         let spread = Some(CONFIDENCE_95 * self.score_error()).filter(|&spread| spread > 0.0)?;
         Some((elo(self.score() + spread)? - elo(self.score() - spread)?) / 2.0)
     }
-}
 
-impl fmt::Display for Tally {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub(super) fn score_text(&self) -> String {
         let [losses, draws, wins] = self.games;
-        write!(
-            f,
-            "{} games, +{wins} ={draws} -{losses}, {:.1}%",
-            2 * self.pair_count(),
-            100.0 * self.score()
-        )?;
+        format!("+{wins} ={draws} -{losses}, {:.1}%", 100.0 * self.score())
+    }
+
+    /// What follows `score_text`, if anything does.
+    pub(super) fn elo_text(&self) -> String {
         match (self.elo(), self.elo_margin()) {
-            (Some(elo), Some(margin)) => write!(f, ", Elo {elo:+.0} +/- {margin:.0}"),
+            (Some(elo), Some(margin)) => format!(", Elo {elo:+.0} +/- {margin:.0}"),
             (Some(elo), None) => {
-                write!(f, ", Elo {elo:+.0}, too few differing results for an error bar")
+                format!(", Elo {elo:+.0}, too few differing results for an error bar")
             }
-            (None, _) => Ok(()),
+            (None, _) => String::new(),
         }
     }
 }
 
-/// A sequential probability ratio test of `elo1` against `elo0`, with both error rates at 5%.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sprt {
-    pub elo0: f64,
-    pub elo1: f64,
-}
-
-impl Sprt {
-    /// ln(0.95 / 0.05)
-    pub const BOUND: f64 = 2.944_439;
-
-    /// The log-likelihood ratio, in the normal approximation.
-    pub fn log_likelihood_ratio(self, tally: &Tally) -> f64 {
-        // A quarter of a pair in every cell keeps a few equal results from looking like certainty.
-        let (score, variance) = moments(tally.pairs.map(|count| count as f64 + 0.25));
-        let (score0, score1) = (expected_score(self.elo0), expected_score(self.elo1));
-        tally.pair_count() as f64 * (score1 - score0) * (2.0 * score - score0 - score1)
-            / (2.0 * variance)
-    }
-
-    /// `Some(true)` once `elo1` is accepted, `Some(false)` once `elo0` is.
-    pub fn decision(self, tally: &Tally) -> Option<bool> {
-        let ratio = self.log_likelihood_ratio(tally);
-        (ratio.abs() >= Self::BOUND).then_some(ratio > 0.0)
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} games, {}{}", 2 * self.pair_count(), self.score_text(), self.elo_text())
     }
 }
 
 /// The mean and variance of a pair's score.
-fn moments(pairs: [f64; 5]) -> (f64, f64) {
+pub fn moments(pairs: [f64; 5]) -> (f64, f64) {
     let total: f64 = pairs.iter().sum();
     let mean_of = |function: &dyn Fn(f64) -> f64| {
         pairs
@@ -116,16 +92,22 @@ fn elo(score: f64) -> Option<f64> {
     (0.0 < score && score < 1.0).then(|| 400.0 * (score / (1.0 - score)).log10())
 }
 
-fn expected_score(elo: f64) -> f64 {
+pub fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::support::random::random_stream;
+    use crate::support::random::{Random, random_stream};
+
+    /// The half points of a game with this expected score and chance of a draw.
+    pub fn random_game(score: f64, draws: f64, random: &mut Random) -> u8 {
+        let roll = random.random::<f64>();
+        u8::from(roll < score - draws / 2.0) + u8::from(roll < score + draws / 2.0)
+    }
 
     #[test]
     fn elo_and_margin_match_a_worked_example() {
@@ -140,7 +122,6 @@ mod tests {
         let mut tally = Tally::default();
         tally.add_pair([2, 2]);
         assert_eq!(tally.to_string(), "2 games, +2 =0 -0, 100.0%");
-        assert_eq!(Sprt { elo0: 0.0, elo1: 15.0 }.decision(&tally), None);
     }
 
     #[test]
@@ -155,26 +136,17 @@ mod tests {
     }
 
     #[test]
-    fn the_sequential_test_errs_about_one_time_in_twenty() {
-        let sprt = Sprt { elo0: 0.0, elo1: 20.0 };
-        let passes = |elo: f64| {
-            let passed = |&trial: &u64| {
-                let (mut random, mut tally) = (random_stream(1, trial), Tally::default());
-                let win_chance = expected_score(elo) - 0.2;
-                let mut game = || match random.random::<f64>() {
-                    roll if roll < win_chance => 2,
-                    roll => u8::from(roll < win_chance + 0.4),
-                };
-                loop {
-                    tally.add_pair([game(), game()]);
-                    if let Some(decision) = sprt.decision(&tally) {
-                        return decision;
-                    }
-                }
+    fn the_error_bar_holds_the_truth_nineteen_times_in_twenty() {
+        for (pairs, truth, draws) in [(50, 0.0, 0.6), (50, 150.0, 0.3), (200, 30.0, 0.4)] {
+            let holds = |&trial: &u64| {
+                let (mut random, mut tally) = (random_stream(2, trial), Tally::default());
+                let mut game = |()| random_game(expected_score(truth), draws, &mut random);
+                (0..pairs).for_each(|_| tally.add_pair([(); 2].map(&mut game)));
+                (tally.elo().unwrap() - truth).abs() <= tally.elo_margin().unwrap()
             };
-            (0..1000).filter(passed).count()
-        };
-        assert!((25..=75).contains(&passes(0.0)));
-        assert!((925..=975).contains(&passes(20.0)));
+            let share = (0..4000).filter(holds).count() as f64 / 4000.0;
+            println!("{pairs} pairs at {truth} Elo: {share:.3}");
+            assert!((0.93..=0.97).contains(&share), "{share}");
+        }
     }
 }
