@@ -1,37 +1,84 @@
 //! Winning chances, and the marks for losing them.
 
+use crate::chess::Move;
 use crate::search::Score;
 
 /// A logistic curve with this slope per centipawn fits games between people, who convert an
-/// advantage far less surely than an engine does.
+/// advantage far less surely than an engine does. The centipawns are Stockfish's.
 const SLOPE: f64 = 0.00368;
+/// What a mate counts as. The curve is flat long before this.
+const MATE_CENTIPAWNS: i32 = 20_000;
 /// For the average loss, an advantage counts up to this.
 const CENTIPAWN_CAP: i32 = 1000;
 
-/// The expected score of the side that `score` is for, from 0 to 100.
-pub fn of(score: Score) -> f64 {
-    match score {
-        Score::Centipawns(centipawns) => 100.0 / (1.0 + (-SLOPE * f64::from(centipawns)).exp()),
-        Score::Mate(moves) => {
-            if moves > 0 {
-                100.0
-            } else {
-                0.0
-            }
-        }
+/// Turns an engine's scores into the curve's: p pawns become `factor` x p^`exponent`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    factor: f64,
+    exponent: f64,
+}
+
+impl Scale {
+    /// As scripts/review_scale.py fits it for the built-in network.
+    pub const SPIELMANN: Self = Self { factor: 1.30, exponent: 0.80 };
+    pub const STANDARD: Self = Self { factor: 1.0, exponent: 1.0 };
+
+    pub fn of_engine(name: &str) -> Self {
+        if name.starts_with("Spielmann") { Self::SPIELMANN } else { Self::STANDARD }
+    }
+
+    fn apply(self, centipawns: i32) -> i32 {
+        let pawns = f64::from(centipawns).abs() / 100.0;
+        centipawns.signum() * (100.0 * self.factor * pawns.powf(self.exponent)).round() as i32
     }
 }
 
-pub fn capped_centipawns(score: Score) -> i32 {
-    match score {
-        Score::Centipawns(centipawns) => centipawns.clamp(-CENTIPAWN_CAP, CENTIPAWN_CAP),
-        Score::Mate(moves) => {
-            if moves > 0 {
-                CENTIPAWN_CAP
-            } else {
-                -CENTIPAWN_CAP
-            }
-        }
+/// A line of an engine, with its score for the side that makes the first move.
+#[derive(Clone, Debug)]
+pub struct ScoredLine {
+    /// As the engine gave it.
+    pub score: Score,
+    /// The score on the scale of the curve.
+    centipawns: i32,
+    pub moves: Vec<Move>,
+}
+
+impl ScoredLine {
+    pub fn new(score: Score, moves: Vec<Move>, scale: Scale) -> Self {
+        let centipawns = match score {
+            Score::Centipawns(own) => scale.apply(own),
+            Score::Mate(1..) => MATE_CENTIPAWNS,
+            Score::Mate(_) => -MATE_CENTIPAWNS,
+        };
+        Self { score, centipawns: centipawns.clamp(-MATE_CENTIPAWNS, MATE_CENTIPAWNS), moves }
+    }
+
+    /// A move that draws the game by rule.
+    pub fn drawn_by(mv: Move) -> Self {
+        Self { score: Score::Centipawns(0), centipawns: 0, moves: vec![mv] }
+    }
+
+    /// The same line, begun one ply earlier by the opponent.
+    pub fn preceded_by(&self, mv: Move) -> Self {
+        let score = match self.score {
+            Score::Centipawns(centipawns) => Score::Centipawns(-centipawns),
+            Score::Mate(moves) => Score::Mate(i32::from(moves <= 0) - moves),
+        };
+        Self { score, centipawns: -self.centipawns, moves: [&[mv], &self.moves[..]].concat() }
+    }
+
+    /// The expected score, from 0 to 100.
+    pub fn chances(&self) -> f64 {
+        100.0 / (1.0 + (-SLOPE * f64::from(self.centipawns)).exp())
+    }
+
+    /// The points of winning chances by which `other` is worse. Negative if it is better.
+    pub fn lead_over(&self, other: &Self) -> f64 {
+        self.chances() - other.chances()
+    }
+
+    pub fn capped_centipawns(&self) -> i32 {
+        self.centipawns.clamp(-CENTIPAWN_CAP, CENTIPAWN_CAP)
     }
 }
 
@@ -52,6 +99,8 @@ pub enum Mark {
 
 impl Mark {
     pub const ERRORS: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+    /// Missing or allowing a mate this short is an error, however clear the game is anyway.
+    const SHORT_MATE: i32 = 3;
 
     /// The points of winning chances that an error loses, or that an only move saves.
     pub fn threshold(self) -> f64 {
@@ -62,11 +111,18 @@ impl Mark {
         }
     }
 
-    pub fn for_loss(loss: f64) -> Option<Self> {
-        Self::ERRORS.into_iter().rfind(|mark| loss >= mark.threshold())
+    /// The error, if it is one, of playing one line in place of the best.
+    pub fn of_error(best: &ScoredLine, played: &ScoredLine) -> Option<Self> {
+        let concerns_short_mate = match (best.score, played.score) {
+            (Score::Mate(moves), Score::Centipawns(_)) => (1..=Self::SHORT_MATE).contains(&moves),
+            (Score::Centipawns(_), Score::Mate(moves)) => (-Self::SHORT_MATE..0).contains(&moves),
+            _ => false,
+        };
+        let by_loss = Self::ERRORS.into_iter().rfind(|it| best.lead_over(played) >= it.threshold());
+        by_loss.or(concerns_short_mate.then_some(Self::Inaccuracy))
     }
 
-    /// The number that PGN has for it.
+    /// Its numeric annotation glyph (NAG) in PGN.
     pub fn glyph(self) -> u8 {
         [7, 6, 2, 4][self as usize]
     }
@@ -80,13 +136,26 @@ impl Mark {
 mod tests {
     use super::*;
 
+    fn line(centipawns: i32, scale: Scale) -> ScoredLine {
+        ScoredLine::new(Score::Centipawns(centipawns), Vec::new(), scale)
+    }
+
     #[test]
     fn three_pawns_matter_in_a_level_game_and_hardly_in_a_won_one() {
-        let mark =
-            |from, to| Mark::for_loss(of(Score::Centipawns(from)) - of(Score::Centipawns(to)));
+        let scored = |centipawns| line(centipawns, Scale::STANDARD);
+        let mark = |from, to| Mark::of_error(&scored(from), &scored(to));
         assert_eq!(
             [mark(0, -300), mark(900, 600), mark(30, 0)],
             [Some(Mark::Blunder), Some(Mark::Inaccuracy), None]
         );
+    }
+
+    #[test]
+    fn only_our_own_scores_are_rescaled_and_they_are_shown_as_given() {
+        let lines = [100, -400].map(|it| line(it, Scale { factor: 1.5, exponent: 0.5 }));
+        assert_eq!(lines.each_ref().map(ScoredLine::capped_centipawns), [150, -300]);
+        assert_eq!(lines[0].score, Score::Centipawns(100));
+        assert_eq!(Scale::of_engine(crate::uci::NAME), Scale::SPIELMANN);
+        assert_eq!(Scale::of_engine("Stockfish 15.1"), Scale::STANDARD);
     }
 }

@@ -1,25 +1,35 @@
 //! Reviewing games: which moves were errors, and why. docs/review.md has the formulas.
 //!
-//! `examiner` asks an engine about one move, `chances` and `reasons` make sense of the answer,
-//! and `reviewer` does that for whole games on all cores. The other files are ways to tell it.
+//! | Module | Job; each imports only from the rows above it |
+//! |---|---|
+//! | `chances` | Scores as winning chances, and the marks |
+//! | `opening` | The name of a game's opening |
+//! | `reasons` | Why a move was an error |
+//! | `judgement` | The verdict on one move |
+//! | `game` | A reviewed game |
+//! | `notes` | Our notes in a PGN game: writing them, and taking them out |
+//! | `engines` | Searching positions on all cores |
+//! | `examiner` | Which positions of a game to search, and how deeply |
+//! | `reviewer` | A stream of games |
+//! | `report` | Text, JSON, puzzles, summaries and the web page |
+//! | `outputs` | The files that a review writes |
 
-mod annotation;
 mod chances;
+mod engines;
 mod examiner;
-mod json;
-mod material;
+mod game;
+mod judgement;
+mod notes;
+mod opening;
 mod outputs;
-mod page;
 mod reasons;
+mod report;
 mod reviewer;
-mod summary;
 
-use annotation::{annotated, puzzles};
-pub use json::GameJson;
-pub use outputs::{GamesOutput, Outputs};
-use page::Page;
-pub use reviewer::{Review, Reviewer, is_wanted};
-pub use summary::Summary;
+pub use game::{Review, Source, has_player};
+pub use outputs::{OutputPaths, Outputs};
+pub use report::{GameJson, SummaryJson, error_list};
+pub use reviewer::Reviewer;
 
 #[cfg(test)]
 mod tests;

@@ -2,12 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Page, Review, Summary, annotated, puzzles};
-use crate::formats::pgn::{BadGame, Entry, Revision};
+use super::examiner::GoodMoves;
+use super::game::{Review, Source};
+use super::notes::annotated;
+use super::report::{Page, Summary, puzzles};
+use crate::formats::pgn::{BadGame, Dialect, Entry, Revision};
 use crate::support::files::{FileError, IncrementalFile, Replacement};
 
+#[derive(Clone, Copy)]
+pub struct OutputPaths<'a> {
+    pub games: Option<&'a Path>,
+    /// How `games` is written, if it is the input.
+    pub in_place: Option<Dialect>,
+    pub page: Option<&'a Path>,
+    pub puzzles: Option<&'a Path>,
+}
+
 /// Where the annotated games go.
-pub enum GamesOutput {
+enum GamesOutput {
     /// Back among the other text of the input.
     InPlace(Revision),
     Copy(IncrementalFile),
@@ -20,18 +32,46 @@ pub struct Outputs {
     /// Whose puzzles and figures are wanted, if not everyone's.
     player: Option<String>,
     summary: Summary,
+    game_count: usize,
+    has_bad_games: bool,
 }
 
 impl Outputs {
-    pub fn new(
-        games: Option<GamesOutput>,
-        puzzles: Option<&Path>,
-        page: Option<&Path>,
-        player: Option<String>,
-    ) -> Result<Self, FileError> {
-        let puzzles = puzzles.map(IncrementalFile::new).transpose()?;
-        let page = page.map(Replacement::new).transpose()?.map(|file| (Page::default(), file));
-        Ok(Self { games, puzzles, page, player, summary: Summary::default() })
+    pub fn open(paths: OutputPaths, player: Option<&str>) -> Result<Self, FileError> {
+        let games = paths.games.map(|path| match paths.in_place {
+            Some(dialect) => Revision::new(path, dialect).map(GamesOutput::InPlace),
+            None => IncrementalFile::new(path).map(GamesOutput::Copy),
+        });
+        Ok(Self {
+            games: games.transpose()?,
+            puzzles: paths.puzzles.map(IncrementalFile::new).transpose()?,
+            page: paths.page.map(Replacement::new).transpose()?.map(|file| (Page::default(), file)),
+            player: player.map(str::to_owned),
+            summary: Summary::new(player),
+            game_count: 0,
+            has_bad_games: false,
+        })
+    }
+
+    /// Only the page and the puzzles repay the search for other good moves.
+    pub fn good_moves(&self) -> GoodMoves {
+        match (&self.page, &self.puzzles) {
+            (Some(_), _) => GoodMoves::ForEveryError,
+            (None, Some(_)) => GoodMoves::ForPuzzles,
+            (None, None) => GoodMoves::Never,
+        }
+    }
+
+    pub fn has_files(&self) -> bool {
+        self.games.is_some() || self.page.is_some() || self.puzzles.is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.game_count == 0
+    }
+
+    pub fn has_bad_games(&self) -> bool {
+        self.has_bad_games
     }
 
     pub fn summary(&self) -> &Summary {
@@ -41,6 +81,7 @@ impl Outputs {
     pub fn add(
         &mut self,
         review: &Result<Review, BadGame>,
+        source: &Source,
         entry: &Entry,
     ) -> Result<(), FileError> {
         match (&mut self.games, review) {
@@ -55,16 +96,23 @@ impl Outputs {
             }
             _ => {}
         }
-        self.page.iter_mut().for_each(|(page, _)| page.add(review));
-        let (Ok(review), player) = (review, self.player.as_deref()) else { return Ok(()) };
-        self.summary.add(review, player);
-        let lines: String = puzzles(review, player).iter().map(|epd| format!("{epd}\n")).collect();
+        let player = self.player.as_deref();
+        self.page.iter_mut().for_each(|(page, _)| page.add(review, source, player));
+        self.game_count += 1;
+        self.has_bad_games |= review.is_err();
+        let Ok(review) = review else { return Ok(()) };
+        self.summary.add(review);
+        let lines: String = puzzles(review, player).map(|epd| format!("{epd}\n")).collect();
         self.puzzles.iter_mut().try_for_each(|file| file.append(lines.as_bytes()))
     }
 
-    /// Saves each file, even if another fails. An unfinished review replaces no file: its games
-    /// are merged into the input, or kept under the name that `on_set_aside` is given.
+    /// Saves each file, even if another fails, and none without a game. An unfinished review
+    /// replaces no file: its games are merged into the input, or kept under the name that
+    /// `on_set_aside` is given.
     pub fn close(self, is_finished: bool, on_set_aside: impl Fn(PathBuf)) -> Result<(), FileError> {
+        if self.is_empty() {
+            return Ok(());
+        }
         let games = self.games.map(|output| match output {
             GamesOutput::InPlace(revision) => revision.commit().map(|()| None),
             GamesOutput::Copy(file) => file.close(is_finished),

@@ -12,6 +12,8 @@ mod other_engines;
 mod reading;
 #[cfg(all(unix, feature = "tools"))]
 mod refereeing;
+#[cfg(feature = "tools")]
+mod review;
 #[cfg(all(unix, feature = "tools"))]
 mod running;
 #[cfg(all(unix, feature = "tools"))]

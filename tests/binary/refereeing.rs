@@ -73,9 +73,9 @@ fn whole_games_are_cut_and_finished_ones_are_skipped() {
         |more| play(folder.path(), &format!("./e ./e --games 4 --nodes 1 --openings {more}"));
     let run = with("a.pgn");
     assert!(run.stderr.contains("cut to 24 plies: 1") && run.stderr.contains("over: 1"), "{run:?}");
-    assert_eq!(heard_by(folder.path(), "e").matches("d3d4 d6d5\ngo").count(), 4);
+    assert_eq!(heard_by(folder.path(), "e").matches("d3d4 d6d5\n").count(), 4);
     assert!(!with("a.pgn --opening-plies 2").stderr.contains("a.pgn"));
-    assert_eq!(heard_by(folder.path(), "e").matches("moves g2g4 e7e6\ngo").count(), 2);
+    assert_eq!(heard_by(folder.path(), "e").matches("moves g2g4 e7e6\n").count(), 2);
     write_book(folder.path(), "k7/1Q6/1K6/8/8/8/8/8 b");
     assert!(with("a.epd").stderr.contains("no game that can be played on"));
 }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use serde_json::json;
 
 use super::Status;
 use super::console::{self, Bar, print};
@@ -12,36 +11,35 @@ use super::inputs::{
 };
 use super::values::{Overwrite, Threads};
 use crate::cli::warn;
-use crate::formats::pgn::{BadGame, Revision};
-use crate::review::{self, GameJson, GamesOutput, Outputs, Review, Reviewer};
+use crate::formats::pgn::{BadGame, Entry};
+use crate::review::{self, GameJson, OutputPaths, Outputs, Review, Reviewer, Source, SummaryJson};
 use crate::search::Limits;
-use crate::support::StopHandle;
-use crate::support::files::{self, IncrementalFile};
-use crate::support::interrupt;
 use crate::support::progress::Progress;
 use crate::support::text::quoted;
+use crate::support::{StopHandle, files, interrupt};
 
-const DEFAULT_NODES: u64 = 60_000;
+const DEFAULT_NODES: u64 = 100_000;
 
 /// Find the errors in games, and say why they are errors
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  spielmann review games.pgn -o reviewed.pgn --html review.html\n\n\
-    The default limit is 60,000 nodes for each position; a suspected error gets far more."
+    The default limit is 100,000 nodes for each position; a suspected error gets far more."
 )]
 pub struct Args {
-    /// A PGN file, or - for standard input
-    file: PathBuf,
+    /// PGN files, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     /// Write the games with scores, marks, reasons and better lines
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write a web page to step through
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Write the positions where one clearly best move was missed, as EPD
+    /// Write the positions of mistakes that had a clear remedy, as EPD
     #[arg(long, value_name = "FILE")]
     puzzles: Option<PathBuf>,
-    /// Keep the summary and the puzzles to this player
+    /// Keep to this player's errors, and say what to work on
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// Print JSON: an object for each game, and one with the summary
@@ -61,124 +59,122 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let (stop, is_in_place) = (StopHandle::new(), self.is_in_place());
-        let entries = pgn_entries(&self.file, self.dialect.dialect(), &stop)?
-            .map(|entry| entry.map(|it| if is_in_place { it.for_rewriting() } else { it }));
-        let mut outputs = self.open_outputs()?;
+        let (stop, paths) = (StopHandle::new(), self.output_paths()?);
+        let plies = self.survey(&stop)?;
+        let mut outputs = Outputs::open(paths, self.player.as_deref())?;
         let limits = self.limits.limits().unwrap_or(Limits::new().nodes(DEFAULT_NODES));
-        let mut reviewer =
-            Reviewer::new(&self.engine.choice(), &limits, self.threads.count(), &stop)?;
-        let (bar, mut plies, mut games, mut status) = (Bar::new(), 0, 0, Status::Done);
-        bar.begin("moves", self.survey(&stop)?);
+        let (engine, threads) = (self.engine.choice(), self.threads.count());
+        let reviewer = Reviewer::new(&engine, &limits, threads, outputs.good_moves(), &stop)?;
+        let bar = Bar::new();
+        bar.begin("moves", plies);
         interrupt::watch_with(&stop);
-        let on_ply = || {
-            plies += 1;
-            bar.advance(plies);
-        };
-        let reviewed = reviewer.review(entries, on_ply, |review, entry| {
-            outputs.add(&review, entry)?;
-            games += 1;
-            status = if review.is_ok() { status } else { Status::SkippedGames };
-            bar.suspend(|| {
-                warn_about(&self.file, entry);
-                self.tell(&review)
-            })
+        let entries = self.files.iter().flat_map(|file| self.entries(file, paths, &stop));
+        let on_progress = |plies| bar.advance(plies);
+        let reviewed = reviewer.review(entries, on_progress, |review, source, entry| {
+            outputs.add(&review, source, entry)?;
+            let printed = bar.suspend(|| self.tell(&review, source, entry));
+            // With files to write, the work is worth finishing even if nobody reads along.
+            if outputs.has_files() { Ok(()) } else { printed }
         });
         drop(bar);
-        let summary = if self.json {
-            console::json(&json!({ "players": outputs.summary().figures() }))
-        } else {
-            outputs.summary().to_string()
-        };
-        if games > 0 {
-            let tell =
-                |name: PathBuf| warn(format!("the finished games are in {}", name.display()));
-            let closed = outputs.close(reviewed.is_ok() && !stop.is_stopped(), tell);
-            // The error that is returned is not shown after Ctrl-C, nor after another one.
-            match closed {
-                Err(cause) if stop.is_stopped() || reviewed.is_err() => warn(cause),
-                closed => closed?,
+        self.finish(outputs, reviewed, &stop)
+    }
+
+    fn output_paths(&self) -> Result<OutputPaths<'_>> {
+        let [games, page, puzzles] =
+            [&self.output, &self.html, &self.puzzles].map(Option::as_deref);
+        let is_an_input = |path: &Path| self.files.iter().any(|file| is_input(path, file));
+        let is_in_place = self.files.len() == 1 && games.is_some_and(is_an_input);
+        let outputs: Vec<&Path> = [games, page, puzzles].into_iter().flatten().collect();
+        for path in &outputs[usize::from(is_in_place)..] {
+            ensure!(!is_an_input(path), "{} is the input; choose another name", path.display());
+        }
+        ensure_distinct(&self.files.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
+        ensure_distinct(&outputs)?;
+        outputs.iter().try_for_each(|path| self.overwrite.check(path))?;
+        Ok(OutputPaths {
+            games,
+            in_place: is_in_place.then(|| self.dialect.dialect()),
+            page,
+            puzzles,
+        })
+    }
+
+    /// Counts the plies, and finds a mistyped name before the work rather than after it. A pipe
+    /// cannot be read twice, so it may hold any player.
+    fn survey(&self, stop: &StopHandle) -> Result<u64> {
+        let is_pipe =
+            |file: &&PathBuf| *file == "-" || file.exists() && !file.is_file() && !file.is_dir();
+        let (mut plies, mut has_player) = (0, self.files.iter().any(|file| is_pipe(&file)));
+        for file in self.files.iter().filter(|file| !is_pipe(file)) {
+            let entries = pgn_reader(file, self.dialect.dialect(), stop)?.map_while(Result::ok);
+            for game in entries.filter_map(|entry| entry.game.ok()) {
+                plies += game.main_line.plies.len() as u64;
+                has_player |= review::has_player(&game, self.player.as_deref());
             }
         }
-        reviewed?;
-        ensure!(games > 0, "{}: no game was reviewed", self.file.display());
-        print(summary)?;
-        Ok(status)
-    }
-
-    fn is_in_place(&self) -> bool {
-        self.output.as_ref().is_some_and(|path| is_input(path, &self.file))
-    }
-
-    /// Counts the plies, and finds a mistyped name before the work rather than after it. Only a
-    /// regular file can be read twice.
-    fn survey(&self, stop: &StopHandle) -> Result<u64> {
-        if !self.file.is_file() {
-            return Ok(0);
+        if let Some(player) = &self.player {
+            ensure!(has_player, "{}: there is no player {}", self.input_names(), quoted(player));
         }
-        let (mut plies, mut has_player) = (0, false);
-        for game in pgn_reader(&self.file, self.dialect.dialect(), stop)?
-            .map_while(Result::ok)
-            .filter_map(|entry| entry.game.ok())
-        {
-            plies += game.main_line.plies.len() as u64;
-            has_player |=
-                game.players().iter().any(|name| review::is_wanted(name, self.player.as_deref()));
-        }
-        ensure!(
-            has_player || self.player.is_none(),
-            "{} has no player {}",
-            self.file.display(),
-            quoted(self.player.as_deref().unwrap_or_default())
-        );
         Ok(plies)
     }
 
-    fn open_outputs(&self) -> Result<Outputs> {
-        let paths: Vec<&Path> = [&self.output, &self.html, &self.puzzles]
-            .into_iter()
-            .flatten()
-            .map(PathBuf::as_path)
-            .collect();
-        for (index, path) in paths.iter().enumerate() {
-            let may_be_input = index == 0 && self.output.is_some();
-            ensure!(
-                may_be_input || !is_input(path, &self.file),
-                "{} is the input; choose another name",
-                path.display()
-            );
-            ensure!(
-                !paths[..index].iter().any(|other| files::is_same(path, other)),
-                "{} is named twice",
-                path.display()
-            );
-            self.overwrite.check(path)?;
+    /// A file is opened when its turn comes.
+    fn entries(
+        &self,
+        file: &Path,
+        paths: OutputPaths,
+        stop: &StopHandle,
+    ) -> Box<dyn Iterator<Item = Result<(Source, Entry)>> + Send> {
+        let name = (self.files.len() > 1).then(|| file.display().to_string());
+        let is_in_place = paths.in_place.is_some();
+        let with_source = move |entry: Entry| {
+            let source = Source { file: name.clone(), game: entry.number };
+            (source, if is_in_place { entry.for_rewriting() } else { entry })
+        };
+        match pgn_entries(file, self.dialect.dialect(), stop) {
+            Ok(entries) => Box::new(entries.map(move |entry| entry.map(&with_source))),
+            Err(cause) => Box::new([Err(cause)].into_iter()),
         }
-        let games = self.output.as_deref().map(|path| {
-            if self.is_in_place() {
-                Revision::new(path, self.dialect.dialect()).map(GamesOutput::InPlace)
-            } else {
-                IncrementalFile::new(path).map(GamesOutput::Copy)
-            }
-        });
-        let [puzzles, page] = [&self.puzzles, &self.html].map(Option::as_deref);
-        Ok(Outputs::new(games.transpose()?, puzzles, page, self.player.clone())?)
     }
 
-    fn tell(&self, review: &Result<Review, BadGame>) -> Result<()> {
+    fn tell(&self, review: &Result<Review, BadGame>, source: &Source, entry: &Entry) -> Result<()> {
+        warn_about(source.file.as_ref().map_or(&*self.files[0], Path::new), entry);
         let text = match review {
-            Ok(review) if self.json => Some(console::json(&GameJson::new(review))),
-            Ok(review) => review.errors(self.player.as_deref()).map(|text| text + "\n"),
-            Err(bad) => self.json.then(|| {
-                console::json(&json!({ "game": bad.number, "error": bad.problem.to_string() }))
-            }),
+            _ if self.json => Some(console::json(&GameJson::new(review, source))),
+            Ok(review) => review::error_list(review, self.player.as_deref()),
+            Err(_) => None,
         };
-        let printed = text.map_or(Ok(()), print);
-        // With files to write, the work is worth finishing even if nobody reads along.
-        if self.output.is_some() || self.html.is_some() || self.puzzles.is_some() {
-            Ok(())
-        } else {
-            Ok(printed?)
-        }
+        Ok(text.map_or(Ok(()), print)?)
     }
+
+    fn finish(&self, outputs: Outputs, reviewed: Result<()>, stop: &StopHandle) -> Result<Status> {
+        let summary = outputs.summary();
+        let summary =
+            if self.json { console::json(&SummaryJson::new(summary)) } else { summary.to_string() };
+        let (is_empty, has_bad_games) = (outputs.is_empty(), outputs.has_bad_games());
+        let is_finished = reviewed.is_ok() && !stop.is_stopped();
+        let tell = |name: PathBuf| warn(format!("the finished games are in {}", name.display()));
+        // The error that is returned is not shown after Ctrl-C, nor after another one.
+        match outputs.close(is_finished, tell) {
+            Err(cause) if !is_finished => warn(cause),
+            closed => closed?,
+        }
+        reviewed?;
+        ensure!(!is_empty, "{}: no game was reviewed", self.input_names());
+        print(summary)?;
+        Ok(if has_bad_games { Status::SkippedGames } else { Status::Done })
+    }
+
+    fn input_names(&self) -> String {
+        self.files.iter().map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn ensure_distinct(paths: &[&Path]) -> Result<()> {
+    for (index, path) in paths.iter().enumerate() {
+        let is_repeated = paths[..index].iter().any(|it| it == path || files::is_same(path, it));
+        ensure!(!is_repeated, "{} is named twice", path.display());
+    }
+    Ok(())
 }

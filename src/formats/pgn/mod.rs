@@ -5,6 +5,8 @@
 //! `game_file` changes games within a file, for a game in play (`slot`) or a review (`revision`).
 
 #[cfg(feature = "tools")]
+mod clock;
+#[cfg(feature = "tools")]
 mod game_file;
 mod lexer;
 mod moves;

@@ -1,0 +1,147 @@
+// What is shown, how the address holds that, and what each button and key does.
+
+const { tables, lessons, games } = JSON.parse(byId("data").textContent);
+
+// While an error is tried again, `picked` is the square of the piece in hand, `choices` are the
+// promotions to choose from, and `attempt` is the last move tried.
+const NO_ATTEMPT = { picked: null, choices: [], attempt: null };
+const view = { game: null, nodes: null, mainLine: [], node: null, isFlipped: false, ...NO_ATTEMPT };
+
+const errors = () => view.mainLine.filter((node) => node.better);
+const address = (game, id) => `#game=${games.indexOf(game) + 1}&move=${id}`;
+
+function draw() {
+  document.body.classList.toggle("in-line", Boolean(view.node.title));
+  document.body.classList.toggle("trying", Boolean(view.node.isRetry));
+  drawBoard();
+  drawNames();
+  drawGraph();
+  drawNote();
+  markCurrentMove();
+}
+
+// A step replaces the address, so that Back returns to the last game and not the last move.
+function go(node) {
+  if (!node) return;
+  Object.assign(view, NO_ATTEMPT, { node });
+  if (node.isAnswer) node.main.isRevealed = true;
+  draw();
+  history.replaceState(null, "", address(view.game, node.id));
+}
+
+function jump(game, id) {
+  history.pushState(null, "", address(game, id));
+  followAddress();
+  scrollTo(0, 0);
+}
+
+function open(game) {
+  Object.assign(view, { game, node: null, isFlipped: game.isFlipped });
+  document.title = `${game.title} - Game review`;
+  document.querySelectorAll(".of-game").forEach((part) => part.toggleAttribute("hidden", !game.line));
+  fill("opening", [game.opening]);
+  fill("details", [game.details]);
+  if (!game.line) return;
+  Object.assign(view, buildTree(game));
+  drawMoves();
+  drawErrors();
+  fill("players", [table(game.players)]);
+}
+
+function followAddress() {
+  const place = new URLSearchParams(location.hash.slice(1));
+  const game = games[place.get("game") - 1] ?? games[0];
+  if (game !== view.game) open(game);
+  drawPicker();
+  if (game.line) go(view.nodes.get(place.get("move")) ?? view.mainLine[0]);
+}
+
+function tryMoves(steps) {
+  Object.assign(view, NO_ATTEMPT, steps.length === 1 ? { attempt: steps[0] } : { choices: steps });
+  draw();
+}
+
+function tryTyped(input) {
+  const bare = (san) => san.replace(/[x+#=!?\s]/g, "").replaceAll("0", "O");
+  const find = (fold) => view.node.main.tries.filter((step) => fold(bare(step.san)) === fold(bare(input.value)));
+  const found = [(text) => text, (text) => text.toLowerCase()].map(find).find((steps) => steps.length > 0);
+  if (found) return tryMoves(found);
+  input.setCustomValidity("That is no legal move here. Write it as in Nf3 or exd5.");
+  input.reportValidity();
+}
+
+// A move is two clicks or one drag.
+function touch(event) {
+  if (!view.node.isRetry || view.attempt?.isGood) return;
+  const [square, { tries }] = [squareUnder(event), view.node.main];
+  const moves = tries.filter(({ squares }) => squares[0] === view.picked && squares[1] === square);
+  if (moves.length > 0) return tryMoves(moves);
+  if (event.type !== "pointerdown") return;
+  // The squares are drawn again, so the release must go to the board itself.
+  byId("board").setPointerCapture(event.pointerId);
+  view.picked = tries.some(({ squares }) => squares[0] === square) ? square : null;
+  drawBoard();
+}
+
+function lastOfLine(node) {
+  while (node.next) node = node.next;
+  return node;
+}
+
+const actions = {
+  first: () => go(view.mainLine[0]),
+  back: () => go(view.node.parent),
+  forward: () => go(view.node.next),
+  last: () => go(lastOfLine(view.node)),
+  error: () => go(errors().find((node) => node.ply > view.node.main.ply)),
+  "previous-error": () => go(errors().findLast((node) => node.ply < view.node.main.ply)),
+  retry: () => go(view.node.main.retry),
+  answer: () => go(view.node.main.answer),
+  reply: () => go(view.node.main.reply?.nodes[0]),
+  leave: () => go(view.node.main),
+  flip: () => {
+    view.isFlipped = !view.isFlipped;
+    draw();
+  },
+};
+
+// Each key's name in events, its name on the page, its action and what that does.
+const KEYS = [
+  ["ArrowLeft", "\u2190", "back", "Previous move"],
+  ["ArrowRight", "\u2192", "forward", "Next move, of the game or of a line"],
+  ["Home", "Home", "first", "The start"],
+  ["End", "End", "last", "The end of the game or of a line"],
+  ["e", "e", "error", "Next error"],
+  ["p", "p", "previous-error", "Previous error"],
+  ["t", "t", "retry", "Try the error again"],
+  ["a", "a", "answer", "Show the answer"],
+  ["r", "r", "reply", "Show the reply that punishes it"],
+  ["Escape", "Esc", "leave", "Back to the game"],
+  ["f", "f", "flip", "Flip the board"],
+];
+
+document.querySelectorAll("nav button").forEach((button) => (button.onclick = actions[button.id]));
+document.onkeydown = (event) => {
+  const name = KEYS.find(([key]) => key === event.key)?.[2];
+  const isTyping = event.target.matches("input:not([type=checkbox])");
+  if (!name || !view.node || isTyping || event.ctrlKey || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  actions[name]();
+};
+byId("board").onpointerdown = byId("board").onpointerup = touch;
+byId("graph").onclick = (event) => {
+  const box = byId("graph").getBoundingClientRect();
+  go(view.mainLine[Math.round(((event.clientX - box.left) / box.width) * (view.mainLine.length - 1))]);
+};
+byId("games").onchange = (event) => jump(games[event.target.value], "0");
+byId("search").oninput = drawPicker;
+byId("answers").onchange = () => view.node && draw();
+window.onpopstate = followAddress;
+
+byId("search").hidden = games.length < 2;
+byId("overall").hidden = games.length < 2 && !lessons;
+byId("coaching").hidden = !lessons?.length;
+fill("summary", tables.map(table));
+fill("lessons", (lessons ?? []).map(lesson));
+fill("keys", KEYS.flatMap(([, name, , text]) => [element("dt", {}, name), element("dd", {}, text)]));
+followAddress();
