@@ -73,6 +73,17 @@ impl Accumulators {
         self.top -= 1;
     }
 
+    /// Brings the sums up to the position that the pushed moves lead to.
+    #[inline(always)]
+    pub fn update(&mut self, network: &Network, position: &Position) {
+        if self.views[self.top].is_none() {
+            self.simd.run_with_level(
+                #[inline(always)]
+                move |simd| self.catch_up(simd, network, position),
+            );
+        }
+    }
+
     /// The evaluation, for the side to move, of the position that the pushed moves lead to.
     pub fn evaluate(&mut self, network: &Network, position: &Position) -> i32 {
         self.simd.run_with_level(

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::evaluation::cache::EvaluationCache;
 use super::evaluation::correction::Corrections;
 use super::ordering::history::{Histories, PieceTo};
 use super::root::moves::RootMoves;
@@ -61,6 +62,7 @@ pub struct Searcher {
     /// What its last search came to.
     last_value: Option<i32>,
     accumulators: Accumulators,
+    evaluations: EvaluationCache,
     lines: PvTable,
     keys: Vec<u64>,
 }
@@ -78,6 +80,7 @@ impl Searcher {
             index,
             last_value: None,
             accumulators: Accumulators::new(simd),
+            evaluations: EvaluationCache::new(),
             lines: PvTable::new(),
             keys: Vec::new(),
         }
@@ -126,6 +129,7 @@ impl Searcher {
             histories: &mut self.histories,
             corrections: &self.corrections,
             accumulators: &mut self.accumulators,
+            evaluations: &mut self.evaluations,
             lines: &mut self.lines,
             keys: &mut self.keys,
             stack: Stack::new(),
@@ -158,6 +162,7 @@ pub(super) struct Search<'a> {
     pub histories: &'a mut Histories,
     pub corrections: &'a Corrections,
     pub accumulators: &'a mut Accumulators,
+    pub evaluations: &'a mut EvaluationCache,
     pub lines: &'a mut PvTable,
     /// The keys of the game's and the line's positions before the current one.
     pub keys: &'a mut Vec<u64>,
@@ -196,6 +201,7 @@ impl Search<'_> {
         self.nodes += 1;
         position.make(mv);
         self.task.table.prefetch(position);
+        self.evaluations.prefetch(position);
         self.accumulators.push();
     }
 

@@ -1,5 +1,6 @@
 //! The static evaluation: the network, its corrections, and endings known by rule.
 
+pub mod cache;
 pub mod correction;
 mod endings;
 
@@ -20,7 +21,11 @@ impl Search<'_> {
         if knowledge == Knowledge::Draw {
             return (DRAW + noise, 0);
         }
-        let raw = judged(knowledge, self.accumulators.evaluate(self.task.network, position));
+        let network = self.task.network;
+        let output = self
+            .evaluations
+            .get_or_insert(network, position, || self.accumulators.evaluate(network, position));
+        let raw = judged(knowledge, output);
         let faded = raw * (256 - i32::from(position.halfmove_clock().min(100))) / 256;
         let correction = knowledge.damp(correction.amount());
         (faded + noise + correction, correction)

@@ -77,8 +77,7 @@ impl Search<'_> {
         self.upcoming_repetition(node)
     }
 
-    /// Comes before the hash probe, whose cache line is on its way meanwhile. The network is
-    /// quicker than memory, so the table does not keep evaluations.
+    /// Comes before the hash probe, whose cache line is on its way meanwhile.
     #[inline(always)]
     pub fn evaluate(&mut self, node: &mut Node) {
         if node.excluded.is_some() {

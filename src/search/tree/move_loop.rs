@@ -89,6 +89,10 @@ impl Search<'_> {
         mut depth: i32,
         best: &Best,
     ) -> i32 {
+        if candidate.number > 1 {
+            // A cached evaluation left the sums behind, and many children would each make up for it.
+            self.accumulators.update(self.task.network, node.position);
+        }
         let mut next = *node.position;
         self.play(&mut next, node.ply, candidate.mv);
         let scout = |depth, is_cut_node| {
