@@ -13,6 +13,8 @@ mod reading;
 #[cfg(all(unix, feature = "tools"))]
 mod refereeing;
 #[cfg(feature = "tools")]
+mod released;
+#[cfg(feature = "tools")]
 mod review;
 #[cfg(all(unix, feature = "tools"))]
 mod running;
