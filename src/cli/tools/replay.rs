@@ -145,6 +145,7 @@ impl Args {
     }
 
     fn write(&self, path: &Path) -> Result<Status> {
+        interrupt::protect_saves();
         self.overwrite.check(path)?;
         ensure!(
             !is_input(path, &self.file),
@@ -173,7 +174,6 @@ impl Args {
             _ => bail!("{}: the name must end in .gif or .pgn", path.display()),
         };
         ensure!(games > 0, "nothing was written");
-        interrupt::protect_saves();
         file.commit()?;
         Ok(status)
     }
