@@ -7,6 +7,14 @@ mod parsers;
 #[cfg(test)]
 mod tests;
 
+use std::fs::File;
+use std::io::Write;
+
+use crate::chess::Game;
+use crate::engine::Engine;
+use crate::search::{Limits, Reservation};
+use crate::support::StopHandle;
+
 struct Target {
     name: &'static str,
     /// Good input to start from.
@@ -15,7 +23,7 @@ struct Target {
     check: fn(&[u8]),
 }
 
-const TARGETS: [Target; 9] = [
+const TARGETS: [Target; 10] = [
     Target { name: "uci", sample: || COMMANDS.into(), check: parsers::commands },
     Target { name: "fen", sample: || FEN.into(), check: parsers::fen },
     Target { name: "epd", sample: || EPD.into(), check: parsers::epd_file },
@@ -24,6 +32,7 @@ const TARGETS: [Target; 9] = [
     Target { name: "book", sample: || BOOK.to_be_bytes().into(), check: parsers::book },
     Target { name: "network", sample: || NETWORK[..200].into(), check: parsers::network },
     Target { name: "data", sample: || DATA.into(), check: parsers::training_data },
+    Target { name: "hash", sample: small_hash_file, check: parsers::hash_file },
     Target { name: "info", sample: || INFO.into(), check: parsers::engine_output },
 ];
 
@@ -45,3 +54,17 @@ const DATA: &[u8] = include_bytes!("../../tests/fixtures/version-1.data");
 const INFO: &str = "option name Move Overhead type spin default 9 min -1 max 50\n\
     info depth 9 multipv 2 score cp -12 upperbound wdl 1 990 9 time 4 \
     pv e2e4 e7e5 nodes 77 score mate -3 lowerbound string 5";
+
+/// The deepest entries of a search of the start position, which the next search will meet.
+fn small_hash_file() -> Vec<u8> {
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    let mut engine = Engine::on_calling_thread().unwrap();
+    engine.best_lines(&Game::new(), &Limits::new().depth(3), &StopHandle::new());
+    engine.set_option("Hash File", &file).unwrap();
+    engine.set_option("Save Hash", "").unwrap();
+    let (table, network) = (Reservation::placeholder().fill(), engine.network().checksum());
+    table.load(network, File::open(&file).unwrap()).unwrap();
+    let mut bytes = Vec::new();
+    table.save(network, |part| bytes.write_all(part)).unwrap();
+    bytes
+}

@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use tempfile::NamedTempFile;
 
 use crate::chess::{Epd, Game, Position};
-use crate::engine::InlineEngine;
+use crate::engine::{Engine, InlineEngine};
 use crate::formats::pgn::{Dialect, Reader};
 use crate::formats::{Book, EpdReader};
 use crate::nnue::Network;
 use crate::player::{parse_info, parse_option};
-use crate::search::static_evaluation;
+use crate::search::{Limits, static_evaluation};
+use crate::support::StopHandle;
 use crate::support::progress::Silent;
 use crate::train::{Blend, Source};
 use crate::uci::{Command, parse_position, play_moves};
@@ -133,6 +134,26 @@ pub fn training_data(bytes: &[u8]) {
             assert!(plies.filter_map(|(_, target)| target).all(|it| (0.0..=1.0).contains(&it)));
         }
     }
+}
+
+/// The checksum is put right, and the engine searches with whatever entries it has loaded.
+pub fn hash_file(bytes: &[u8]) {
+    thread_local!(static ENGINE: RefCell<Engine> = {
+        let mut engine = Engine::on_calling_thread().unwrap();
+        engine.set_option("Hash", "1").unwrap();
+        engine.into()
+    });
+    let body = &bytes[..bytes.len().saturating_sub(4)];
+    let file = file_of(&[body, &crc32fast::hash(body).to_le_bytes()].concat());
+    ENGINE.with_borrow_mut(|engine| {
+        engine.set_option("Hash File", file.path()).unwrap();
+        if accepted(engine.set_option("Load Hash", "")).is_some() {
+            let mut game = Game::new();
+            let lines = engine.best_lines(&game, &Limits::new().nodes(300), &StopHandle::new());
+            assert!(!lines[0].line.is_empty());
+            lines[0].line.iter().for_each(|&mv| game.play(mv).unwrap());
+        }
+    });
 }
 
 pub fn engine_output(bytes: &[u8]) {

@@ -26,7 +26,7 @@ fn mangled(sample: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
 #[test]
 fn no_mangled_input_upsets_a_parser() {
     for target in TARGETS {
-        let cases = if ["network", "data"].contains(&target.name) { 300 } else { 4000 };
+        let cases = if ["network", "data", "hash"].contains(&target.name) { 300 } else { 4000 };
         let outcome = TestRunner::new(seeded(cases)).run(&mangled((target.sample)()), |bytes| {
             (target.check)(&bytes);
             Ok(())

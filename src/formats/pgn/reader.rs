@@ -87,7 +87,7 @@ impl Reader {
         Ok(Self { splitter, pieces: dialect.pieces, games_read: 0, has_failed: false })
     }
 
-    #[cfg(any(test, fuzzing))]
+    #[cfg(test)]
     pub fn of_bytes(bytes: impl AsRef<[u8]>) -> Self {
         Self::new(io::Cursor::new(bytes.as_ref().to_vec()), Dialect::default()).expect("no I/O")
     }
