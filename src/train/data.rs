@@ -13,6 +13,7 @@ use crate::support::files::{self, FileError};
 const MAGIC: &[u8; 8] = b"SPMDATA\0";
 const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 28;
+const SOFT_NODES_AT: usize = 20;
 
 /// What the games of a file were played with. A file is only ever continued with the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,6 +120,11 @@ impl DataReader {
         let mut reader = Self { place, ..Self::open(path)? };
         reader.input.seek(SeekFrom::Start(place.bytes)).map_err(FileError::at(path))?;
         Ok(reader)
+    }
+
+    /// The limit that the file's games were played with.
+    pub fn soft_nodes(&self) -> u32 {
+        u32::from_le_bytes(std::array::from_fn(|byte| self.header[SOFT_NODES_AT + byte]))
     }
 
     pub fn bookmark(&self) -> Bookmark {

@@ -38,7 +38,8 @@ pub struct Run {
     pub duration: Duration,
     /// The network to begin with; `None` begins from nothing.
     pub start: Option<Network>,
-    pub soft_nodes: u32,
+    /// As in `SelfPlay`.
+    pub soft_nodes: Option<u32>,
     pub seed: u64,
     pub threads: usize,
 }

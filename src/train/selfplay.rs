@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::TrainError;
-use super::data::{DataWriter, GameRecord, Provenance};
+use super::data::{DataReader, DataWriter, GameRecord, Provenance};
 use super::endings::random_ending;
 use crate::arena::{Adjudicator, Rules};
 use crate::chess::{Game, Position, Verdict};
@@ -20,6 +20,8 @@ use crate::support::random::{Random, random_stream};
 /// On the network's scale, where 1,500 is an expected result of 98%.
 pub const ADJUDICATION: Rules =
     Rules { win_score: 1500, win_plies: 6, draw_score: 12, draw_plies: 12, draw_from_ply: 70 };
+/// The amount of data limits the network more than its depth does.
+const USUAL_SOFT_NODES: u32 = 200;
 /// Some games are played out, so that the network also sees how won positions are won.
 const PLAYED_OUT_SHARE: f64 = 0.1;
 const CHESS960_SHARE: f64 = 0.15;
@@ -28,7 +30,8 @@ const ENDING_SHARE: f64 = 0.25;
 
 pub struct SelfPlay {
     pub network: Arc<Network>,
-    pub soft_nodes: u32,
+    /// `None` goes on with a file's own limit, and begins a new file with the usual one.
+    pub soft_nodes: Option<u32>,
     pub seed: u64,
     pub threads: usize,
 }
@@ -56,11 +59,9 @@ impl SelfPlay {
         path: &Path,
         mut wants_more: impl FnMut(DataStats) -> bool,
     ) -> Result<DataStats, TrainError> {
-        let provenance = Provenance {
-            seed: self.seed,
-            soft_nodes: self.soft_nodes,
-            network_checksum: self.network.checksum(),
-        };
+        let soft_nodes = self.soft_nodes.or_else(|| begun_with(path)).unwrap_or(USUAL_SOFT_NODES);
+        let provenance =
+            Provenance { seed: self.seed, soft_nodes, network_checksum: self.network.checksum() };
         let mut total = DataStats::default();
         let mut writer = DataWriter::open(path, provenance, |game| total.add(game))?;
         if !wants_more(total) {
@@ -68,7 +69,7 @@ impl SelfPlay {
         }
         let players = (0..self.threads).map(|_| InlineEngine::new(Arc::clone(&self.network)));
         let mut players = players.collect::<Result<Vec<_>, _>>()?;
-        let play = |player: &mut InlineEngine, number| self.play(player, number);
+        let play = |player: &mut InlineEngine, number| self.play(player, number, soft_nodes);
         let ending = parallel::map_in_order(&mut players, total.games.., play, |game| {
             if let Err(error) = writer.append(&game) {
                 return Break(Err(error));
@@ -80,7 +81,7 @@ impl SelfPlay {
         Ok(total)
     }
 
-    fn play(&self, player: &mut InlineEngine, number: u64) -> GameRecord {
+    fn play(&self, player: &mut InlineEngine, number: u64, soft_nodes: u32) -> GameRecord {
         let mut random = random_stream(self.seed, number);
         player.new_game();
         let start = random_start(&mut random, player);
@@ -90,8 +91,13 @@ impl SelfPlay {
         } else {
             ADJUDICATION
         };
-        play_game(&start, rules, |game| player.search(game, self.soft_nodes.into()))
+        play_game(&start, rules, |game| player.search(game, soft_nodes.into()))
     }
+}
+
+/// The node limit of a file that already exists. What is wrong with one is for its writer to say.
+fn begun_with(path: &Path) -> Option<u32> {
+    Some(path.is_file().then(|| DataReader::open(path))?.ok()?.soft_nodes())
 }
 
 fn random_start(random: &mut Random, judge: &mut InlineEngine) -> Position {

@@ -13,7 +13,7 @@ pub fn fixture(name: &str) -> PathBuf {
 }
 
 pub fn play(path: &Path, games: u64, threads: usize) -> Vec<u8> {
-    let self_play = SelfPlay { network: frozen(), soft_nodes: 30, seed: 5, threads };
+    let self_play = SelfPlay { network: frozen(), soft_nodes: Some(30), seed: 5, threads };
     self_play.extend(path, |total| total.games < games).unwrap();
     fs::read(path).unwrap()
 }
@@ -35,6 +35,20 @@ fn neither_threads_nor_a_cut_off_end_change_the_data() {
 }
 
 #[test]
+fn a_file_goes_on_with_its_own_node_limit_unless_told_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let (whole, path) = (play(&folder.path().join("whole"), 3, 1), folder.path().join("begun"));
+    play(&path, 1, 1);
+    let go_on = |soft_nodes| {
+        SelfPlay { network: frozen(), soft_nodes, seed: 5, threads: 1 }
+            .extend(&path, |total| total.games < 3)
+    };
+    assert!(go_on(Some(31)).unwrap_err().to_string().contains("node limit"));
+    go_on(None).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), whole);
+}
+
+#[test]
 fn damage_is_reported_and_a_foreign_file_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let (path, mut bytes) =
@@ -42,7 +56,7 @@ fn damage_is_reported_and_a_foreign_file_left_alone() {
     bytes[60] ^= 1;
     fs::write(&path, &bytes).unwrap();
     assert!(count_games(&path).unwrap_err().to_string().contains("game 1 is damaged"));
-    let self_play = SelfPlay { network: frozen(), soft_nodes: 30, seed: 99, threads: 1 };
+    let self_play = SelfPlay { network: frozen(), soft_nodes: Some(30), seed: 99, threads: 1 };
     assert!(self_play.extend(&path, |_| true).is_err());
     assert_eq!(fs::read(&path).unwrap(), bytes);
 }
@@ -63,7 +77,7 @@ fn a_run_of_version_1_goes_on_where_it_stopped() {
         folder: folder.path().to_owned(),
         duration: Duration::from_secs(60),
         start: None,
-        soft_nodes: 20,
+        soft_nodes: Some(20),
         seed: 1,
         threads: 2,
     };

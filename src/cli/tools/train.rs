@@ -57,10 +57,9 @@ pub struct SelfPlayArgs {
     /// The network that plays [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
-    /// Soft node limit for each move
-    #[arg(long, value_name = "N", default_value_t = 400)]
-    #[arg(value_parser = count_up_to::<u32>(100_000_000))]
-    nodes: u32,
+    /// Soft node limit for each move [default: 200, or what the file was begun with]
+    #[arg(long, value_name = "N", value_parser = count_up_to::<u32>(100_000_000))]
+    nodes: Option<u32>,
     #[command(flatten)]
     common: Common,
 }
@@ -121,10 +120,9 @@ pub struct RunArgs {
     /// Start from this network [default: bare material values]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Soft node limit for each move of self-play
-    #[arg(long, value_name = "N", default_value_t = 400)]
-    #[arg(value_parser = count_up_to::<u32>(100_000_000))]
-    nodes: u32,
+    /// Soft node limit for each move of self-play [default: 200; an unfinished generation keeps its own]
+    #[arg(long, value_name = "N", value_parser = count_up_to::<u32>(100_000_000))]
+    nodes: Option<u32>,
     #[command(flatten)]
     common: Common,
 }
