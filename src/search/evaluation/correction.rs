@@ -35,7 +35,7 @@ impl Corrections {
 
     /// `error` is what the search found, less the corrected evaluation.
     pub fn learn(&self, position: &Position, earlier: [PieceTo; 2], depth: i32, error: i32) {
-        let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        let bonus = (error * depth / 6).clamp(-LIMIT / 4, LIMIT / 4);
         for (table, slot) in self.0.iter().zip(slots(position, earlier)) {
             let entry = &table[slot][position.side_to_move().index()];
             entry.store(with_gravity(entry.load(Relaxed), bonus, LIMIT), Relaxed);

@@ -127,7 +127,7 @@ impl Histories {
     fn reward_squares(&mut self, color: Color, threats: Bitboard, mv: Move, bonus: i32) {
         let attacked = |square| usize::from(threats.contains(square));
         let by_threat = &mut self.quiet[color.index()][attacked(mv.from())][mv.from().index()];
-        apply_gravity(&mut by_threat[attacked(mv.to())][mv.to().index()], bonus);
+        apply_gravity(&mut by_threat[attacked(mv.to())][mv.to().index()], bonus * 5 / 4);
     }
 
     fn reward_continuation<const N: usize>(
@@ -162,11 +162,11 @@ fn victim_index(position: &Position, mv: Move) -> usize {
 }
 
 fn bonus(depth: i32) -> i32 {
-    (tunables::history_bonus() * depth - 60).min(tunables::history_bonus_cap())
+    (tunables::history_bonus() * depth).min(tunables::history_bonus_cap())
 }
 
 fn penalty(depth: i32) -> i32 {
-    -(tunables::history_penalty() * depth - 80).min(tunables::history_penalty_cap())
+    -(tunables::history_penalty() * depth).min(tunables::history_penalty_cap())
 }
 
 impl Search<'_> {
@@ -189,6 +189,7 @@ impl Search<'_> {
         for &mv in &tried.noisy {
             self.histories.reward_noisy(node.position, mv, penalty(depth));
         }
+        self.blame_early_move(node);
     }
 
     /// A hash cutoff stands in for the search that would have rewarded its move.
@@ -197,12 +198,16 @@ impl Search<'_> {
             self.stack[node.ply].threats = node.position.threats();
             self.reward_quiet(node, best, bonus(node.depth) / 2);
         }
+        self.blame_early_move(node);
     }
 
-    /// The quiet move just played was reduced, and held up when it was searched again.
-    pub fn learn_from_research(&mut self, ply: usize, depth: i32) {
-        let (earlier, played) = (self.stack.earlier_moves(ply), self.stack[ply].piece_to);
-        self.histories.reward_continuation(earlier, played, bonus(depth) / 2);
+    /// The opponent's quiet move was thought among its best, and is refuted.
+    fn blame_early_move(&mut self, node: &Node) {
+        let parent = *self.stack.before(node.ply, 1);
+        if node.ply > 1 && parent.played.is_some() && parent.played_quiet && parent.number <= 2 {
+            let (earlier, penalty) = (self.stack.earlier_moves(node.ply - 1), penalty(node.depth));
+            self.histories.reward_continuation(earlier, parent.piece_to, penalty * 2 / 3);
+        }
     }
 
     /// No reply was good enough, so the opponent's last move was a good one.
@@ -210,8 +215,9 @@ impl Search<'_> {
         let parent = *self.stack.before(node.ply, 1);
         let Some(mv) = parent.played.filter(|_| parent.played_quiet) else { return };
         let is_surprise = node.evaluation != value::NONE && best_value < node.evaluation - 100;
-        let bonus =
-            bonus(node.depth) * (1 + i32::from(is_surprise) + i32::from(node.is_cut_node)) / 3;
+        let bonus = bonus(node.depth)
+            * (3 + 5 * i32::from(is_surprise) + 2 * i32::from(node.is_cut_node))
+            / 6;
         self.histories.reward_squares(!node.position.side_to_move(), parent.threats, mv, bonus);
         self.histories.reward_continuation(
             self.stack.earlier_moves(node.ply - 1),
@@ -227,7 +233,7 @@ impl Search<'_> {
         let is_comparable = parent.played_quiet && parent.evaluation != value::NONE;
         if let Some(mv) = parent.played.filter(|_| is_comparable) {
             let gain = -node.evaluation - parent.evaluation + 40;
-            let bonus = (gain * tunables::evaluation_history() / 8).clamp(-100, 140);
+            let bonus = gain.clamp(-130, 180) * tunables::evaluation_history() / 8;
             self.histories.reward_squares(!node.position.side_to_move(), parent.threats, mv, bonus);
         }
     }

@@ -130,7 +130,7 @@ impl<'a> MovePicker<'a> {
         loop {
             let mv = self.buffer.moves.take_best()?;
             // A capture with a good history may lose a little and still be tried early.
-            let by_history = || -search.histories.noisy(position, mv) / 48 - 20;
+            let by_history = || -search.histories.noisy(position, mv) / 36 + 13;
             if Some(mv) == self.hash_move {
                 continue;
             } else if see::is_at_least(position, mv, self.required_gain.unwrap_or_else(by_history))

@@ -6,8 +6,9 @@ use super::see;
 use crate::chess::{Bitboard, Move, MoveKind, MoveSink, Piece, Position, Role, Square, attacks};
 use crate::search::searcher::Search;
 
-const DANGER_SCORE: i32 = 10_000;
-const SAFE_CHECK_SCORE: i32 = 8_000;
+const ESCAPE_SCORE: i32 = 8_300;
+const DANGER_SCORE: i32 = 4_200;
+const SAFE_CHECK_SCORE: i32 = 14_400;
 
 #[inline(always)]
 pub fn score_noisy_moves(search: &Search, position: &Position, moves: &mut ScoredMoves) {
@@ -34,7 +35,7 @@ struct NoisyScorer<'a> {
 impl MoveSink for NoisyScorer<'_> {
     #[inline(always)]
     fn add(&mut self, mv: Move) {
-        let score = 24 * see::gain(self.position, mv) + self.histories.noisy(self.position, mv);
+        let score = 29 * see::gain(self.position, mv) + self.histories.noisy(self.position, mv);
         self.moves.add(mv, score);
     }
 }
@@ -111,7 +112,7 @@ impl<'a> QuietScorer<'a> {
             self.histories.for_ordering(self.position, piece, self.distant);
         let role = piece.role().index();
         let (danger, safe_checks) = (self.danger[role], self.checks[role] & !self.threats);
-        let escape = DANGER_SCORE * i32::from(danger.contains(from));
+        let escape = ESCAPE_SCORE * i32::from(danger.contains(from));
         for to in targets {
             let for_ordering =
                 i32::from(by_pawns[to.index()]) + i32::from(by_distant[to.index()]) / 2;

@@ -57,8 +57,8 @@ impl Confidence {
         let (base, slope) = (tunables::time_node_share_base(), tunables::time_node_share_slope());
         let by_nodes = (f64::from(base) - f64::from(slope) * self.node_share) / 100.0;
         let by_stability = [1.6, 1.25, 1.1, 1.0, 0.95, 0.9, 0.85][self.stability.min(6)];
-        let by_value = (1.0 + f64::from(self.value_drop) / 160.0).clamp(0.85, 1.5);
-        let by_last_move = (1.0 + f64::from(self.drop_since_last_move) / 300.0).clamp(0.9, 1.3);
+        let by_value = (1.0 + f64::from(self.value_drop) / 90.0).clamp(0.85, 1.5);
+        let by_last_move = (1.0 + f64::from(self.drop_since_last_move) / 210.0).clamp(0.9, 1.3);
         by_nodes * by_stability * by_value * by_last_move
     }
 }
@@ -85,7 +85,7 @@ fn allot(clock: Clock, overhead: Duration, move_number: u32) -> (Duration, Durat
             ((f64::from(first) + f64::from(last - first) * part) / 1000.0, 20, 0.7)
         }
     };
-    let soft = pool.mul_f64(share) + gain.mul_f64(0.85);
+    let soft = pool.mul_f64(share) + gain.mul_f64(0.6);
     let hard = (soft * stretch).min(usable.mul_f64(most));
     (soft.min(hard), hard)
 }

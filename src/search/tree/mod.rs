@@ -129,6 +129,7 @@ impl Search<'_> {
         }
         let frame = &mut self.stack[node.ply];
         (frame.evaluation, frame.uncertainty) = (node.evaluation, node.uncertainty);
+        frame.number = 0;
         self.stack[node.ply + 1].killer = None;
         self.stack[node.ply + 2].cutoffs = 0;
 

@@ -36,6 +36,7 @@ impl Search<'_> {
                 self.search_root_move::<K>(node, candidate, &best)
             } else {
                 let extension = self.singular_extension::<K>(node, mv)?;
+                self.stack[node.ply].number = number;
                 self.search_move::<K>(node, candidate, node.depth - 1 + extension, &best)
             };
             if self.is_aborted {
@@ -48,6 +49,9 @@ impl Search<'_> {
                     best.value = value::softened_by_depth(best.value, node.beta, node.depth);
                 }
                 break;
+            }
+            if !K::IS_ROOT && best.mv == Some(mv) {
+                node.reduce_after_alpha_raise();
             }
             let _ = if candidate.is_quiet {
                 tried.quiet.try_push(mv)
@@ -111,12 +115,9 @@ impl Search<'_> {
                 // The margin by which the move surprised decides how hard to look again.
                 depth +=
                     i32::from(value > best.value + tunables::deeper_research_margin() + 2 * depth);
-                depth -= i32::from(value < best.value + depth && !K::IS_ROOT);
+                depth -= i32::from(value < best.value + 12 && !K::IS_ROOT);
                 if reduced < depth {
                     value = -self.search::<NonPv>(scout(depth, !node.is_cut_node));
-                    if value >= node.beta && candidate.is_quiet {
-                        self.learn_from_research(node.ply, depth);
-                    }
                 }
             }
         } else if !K::IS_PV || !is_first {

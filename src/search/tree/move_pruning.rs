@@ -12,17 +12,20 @@ impl Node<'_> {
     /// evaluation has risen, and the better the move's history, the later that is.
     #[inline(always)]
     fn is_late(&self, number: i32, history: i32) -> bool {
-        let share = tunables::late_move_share() + 2 * self.improvement.clamp(-80, 180);
-        let allowed =
-            (3 + self.depth * self.depth) * share + history * tunables::late_move_history() / 1024;
+        let share = tunables::late_move_share() + 11 * self.improvement.clamp(-80, 180) / 4;
+        let allowed = (7 + 2 * self.depth * self.depth) * share / 2
+            + history * tunables::late_move_history() / 1024;
         number * 1024 > allowed + 512
     }
 
     /// Futility pruning: what a quiet move searched to this depth is unlikely to pass, if that is
     /// no more than alpha.
     #[inline(always)]
-    fn futile_value(&self, depth: i32) -> Option<i32> {
-        let hope = tunables::futility_base() + tunables::futility_margin() * depth;
+    fn futile_value(&self, depth: i32, history: i32) -> Option<i32> {
+        let hope = tunables::futility_base()
+            + tunables::futility_margin() * depth
+            + 8 * self.depth
+            + history / 256;
         self.if_hopeless(hope + self.margin_of_doubt()).filter(|_| depth <= 8)
     }
 
@@ -51,7 +54,7 @@ impl Node<'_> {
     ) -> bool {
         picker.has_quiet_moves_to_generate()
             && self.may_prune(best)
-            && (self.is_late(moves_seen + 1, 0) || self.futile_value(self.depth).is_some())
+            && (self.is_late(moves_seen + 1, 0) || self.futile_value(self.depth, 0).is_some())
             && !self.position.has_quiet_check()
     }
 }
@@ -84,8 +87,8 @@ impl Search<'_> {
         picker: &mut MovePicker,
     ) -> bool {
         let (position, depth) = (node.position, node.depth);
-        let likely_depth = (depth - base_reduction(depth, number) / 1024 + history / 8192).max(0);
-        let futile_value = node.futile_value(likely_depth);
+        let likely_depth = (depth - base_reduction(depth, number) / 1024 + history / 5300).max(0);
+        let futile_value = node.futile_value(likely_depth, history);
         // Safe checks come early, so few are lost with the rest.
         if (node.is_late(number, history) || futile_value.is_some())
             && !position.is_direct_check(mv)

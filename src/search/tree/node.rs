@@ -97,7 +97,7 @@ impl<'a> Node<'a> {
     /// What pruning margins grow by, since a large correction means that the evaluation is unsure.
     #[inline(always)]
     pub fn margin_of_doubt(&self) -> i32 {
-        self.uncertainty / 2 - 15
+        (self.uncertainty - 30) * 13 / 16
     }
 
     /// The evaluation, or the hash table's value where that is known to be nearer the truth.

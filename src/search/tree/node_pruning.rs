@@ -12,7 +12,7 @@ impl Search<'_> {
     /// Reverse futility pruning (RFP): so far above beta that the few plies left will not matter.
     #[inline(always)]
     pub fn reverse_futility(&self, node: &Node) -> Step {
-        let margin = tunables::reverse_futility_margin() * node.depth
+        let margin = (tunables::reverse_futility_margin() + 3 * node.depth) * node.depth
             - tunables::reverse_futility_improving() * i32::from(node.is_improving())
             + node.margin_of_doubt();
         let applies = node.depth <= 9 && !node.was_pv && !value::is_loss(node.beta);
@@ -42,7 +42,8 @@ impl Search<'_> {
         let &Node { position, ply, depth, beta, .. } = node;
         let is_promising = node.is_cut_node
             && node.estimate() >= beta
-            && node.evaluation + 20 * depth >= beta + tunables::null_move_margin();
+            && node.evaluation + 22 * depth + 19 * i32::from(node.is_improving())
+                >= beta + tunables::null_move_margin();
         let may_pass = self.stack.before(ply, 1).played.is_some() && ply >= self.null_move_from_ply;
         if depth < 3
             || !is_promising
@@ -53,10 +54,8 @@ impl Search<'_> {
             return Continue(());
         }
 
-        let reduced = depth
-            - 4
-            - depth / 3
-            - ((node.estimate() - beta) / tunables::null_move_divisor()).min(3);
+        let thirds_ahead = 3 * (node.estimate() - beta) / tunables::null_move_divisor();
+        let reduced = depth - 4 - (depth + thirds_ahead.min(10)) / 3;
         let next = position.after_pass();
         self.task.table.prefetch(&next);
         (self.stack[ply].played, self.stack[ply].piece_to) = (None, PieceTo::NONE);

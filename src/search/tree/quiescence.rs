@@ -35,7 +35,10 @@ impl Search<'_> {
         self.evaluate(node);
         self.probe_table_in_quiescence::<K>(node)?;
         let standing = self.stand_pat(node)?;
-        let best = self.search_captures::<K>(node, standing)?;
+        let mut best = self.search_captures::<K>(node, standing)?;
+        if best.value >= node.beta {
+            best.value = value::softened(best.value, node.beta);
+        }
         let bound = Bound::of(false, best.value >= node.beta);
         self.task.table.store(
             node.position,

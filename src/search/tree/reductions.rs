@@ -24,6 +24,16 @@ pub fn base_reduction(depth: i32, number: i32) -> i32 {
         + tunables::reduction_slope() * logarithm(depth) * logarithm(number) / 1024
 }
 
+impl Node<'_> {
+    /// Once a move has raised alpha, the rest are unlikely to raise it again.
+    #[inline(always)]
+    pub fn reduce_after_alpha_raise(&mut self) {
+        if (3..14).contains(&self.depth) && !value::is_decisive(self.alpha) {
+            self.depth -= 1;
+        }
+    }
+}
+
 impl Search<'_> {
     /// The parent reduced this move blind. Now that its evaluation is known, correct that by a ply.
     #[inline(always)]
@@ -59,6 +69,11 @@ impl Search<'_> {
         gives_check: bool,
     ) -> i32 {
         let has_noisy_hash_move = node.hash_move.is_some_and(|mv| node.position.is_noisy(mv));
+        let by_history = if candidate.is_quiet {
+            tunables::reduction_history()
+        } else {
+            tunables::reduction_noisy_history()
+        };
         let reduction = base_reduction(node.depth, candidate.number)
             + when(node.is_cut_node, tunables::reduction_cut_node())
             + when(!node.is_improving(), tunables::reduction_not_improving())
@@ -69,8 +84,9 @@ impl Search<'_> {
             + when(self.stack[node.ply + 1].cutoffs > 2, tunables::reduction_refuted_siblings())
             - when(!candidate.is_quiet, tunables::reduction_noisy())
             - when(gives_check, tunables::reduction_check())
-            - candidate.history * tunables::reduction_history() / 1024
-            - (node.uncertainty * tunables::reduction_uncertainty() / 16 - 150)
+            - candidate.history * by_history / 1024
+            - (candidate.number - 5) * tunables::reduction_number()
+            - (node.uncertainty - 40) * tunables::reduction_uncertainty() / 16
             + reduction_by_entry(node)
             + if K::IS_PV { self.reduction_in_pv(node, best) } else { 0 }
             + self.reduction_offset;

@@ -17,6 +17,8 @@ pub struct Frame {
     pub played: Option<Move>,
     pub piece_to: PieceTo,
     pub played_quiet: bool,
+    /// Its place in the node's order, from 1.
+    pub number: i32,
     /// The squares that the opponent attacks.
     pub threats: Bitboard,
     /// By how many plies the move being searched is reduced.
@@ -34,6 +36,7 @@ impl Frame {
         played: None,
         piece_to: PieceTo::NONE,
         played_quiet: false,
+        number: 0,
         threats: Bitboard::EMPTY,
         reduction: 0,
         killer: None,
