@@ -178,7 +178,12 @@ impl Search<'_> {
             self.histories.reward_noisy(node.position, best, bonus(depth));
         } else {
             self.stack[node.ply].killer = Some(best);
-            self.reward_quiet(node, best, bonus(depth));
+            // The more moves failed before it, the more it was underrated.
+            self.reward_quiet(
+                node,
+                best,
+                bonus(depth) * (14 + tried.quiet.len().min(8) as i32) / 13,
+            );
             // The later a move was tried, the less was expected of it.
             let mut penalty = penalty(depth);
             for &mv in &tried.quiet {
@@ -216,7 +221,7 @@ impl Search<'_> {
         let Some(mv) = parent.played.filter(|_| parent.played_quiet) else { return };
         let is_surprise = node.evaluation != value::NONE && best_value < node.evaluation - 100;
         let bonus = bonus(node.depth)
-            * (3 + 5 * i32::from(is_surprise) + 2 * i32::from(node.is_cut_node))
+            * (5 + 5 * i32::from(is_surprise) + 2 * i32::from(node.is_cut_node))
             / 6;
         self.histories.reward_squares(!node.position.side_to_move(), parent.threats, mv, bonus);
         self.histories.reward_continuation(
@@ -232,7 +237,7 @@ impl Search<'_> {
         let parent = self.stack.before(node.ply, 1);
         let is_comparable = parent.played_quiet && parent.evaluation != value::NONE;
         if let Some(mv) = parent.played.filter(|_| is_comparable) {
-            let gain = -node.evaluation - parent.evaluation + 40;
+            let gain = -node.evaluation - parent.evaluation + 20;
             let bonus = gain.clamp(-130, 180) * tunables::evaluation_history() / 8;
             self.histories.reward_squares(!node.position.side_to_move(), parent.threats, mv, bonus);
         }
@@ -254,6 +259,6 @@ impl Search<'_> {
             bonus / 2,
         );
         let by_pawns = self.histories.pawn[pawn_slot(position)].as_flattened_mut();
-        apply_gravity(&mut by_pawns[piece_to.index()], bonus);
+        apply_gravity(&mut by_pawns[piece_to.index()], bonus * 5 / 4);
     }
 }

@@ -56,7 +56,7 @@ impl Confidence {
     fn scale(&self) -> f64 {
         let (base, slope) = (tunables::time_node_share_base(), tunables::time_node_share_slope());
         let by_nodes = (f64::from(base) - f64::from(slope) * self.node_share) / 100.0;
-        let by_stability = [1.6, 1.25, 1.1, 1.0, 0.95, 0.9, 0.85][self.stability.min(6)];
+        let by_stability = [1.45, 1.2, 1.08, 1.0, 0.96, 0.92, 0.88][self.stability.min(6)];
         let by_value = (1.0 + f64::from(self.value_drop) / 90.0).clamp(0.85, 1.5);
         let by_last_move = (1.0 + f64::from(self.drop_since_last_move) / 210.0).clamp(0.9, 1.3);
         by_nodes * by_stability * by_value * by_last_move

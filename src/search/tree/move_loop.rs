@@ -115,7 +115,7 @@ impl Search<'_> {
                 // The margin by which the move surprised decides how hard to look again.
                 depth +=
                     i32::from(value > best.value + tunables::deeper_research_margin() + 2 * depth);
-                depth -= i32::from(value < best.value + 12 && !K::IS_ROOT);
+                depth -= i32::from(value < best.value + 17 && !K::IS_ROOT);
                 if reduced < depth {
                     value = -self.search::<NonPv>(scout(depth, !node.is_cut_node));
                 }

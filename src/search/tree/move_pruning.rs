@@ -13,8 +13,9 @@ impl Node<'_> {
     #[inline(always)]
     fn is_late(&self, number: i32, history: i32) -> bool {
         let share = tunables::late_move_share() + 11 * self.improvement.clamp(-80, 180) / 4;
-        let allowed = (7 + 2 * self.depth * self.depth) * share / 2
-            + history * tunables::late_move_history() / 1024;
+        let allowed =
+            (15 + 9 * self.depth * self.depth / 2 + 2 * i32::from(self.is_cut_node)) * share / 4
+                + history * tunables::late_move_history() / 1024;
         number * 1024 > allowed + 512
     }
 
@@ -25,6 +26,7 @@ impl Node<'_> {
         let hope = tunables::futility_base()
             + tunables::futility_margin() * depth
             + 8 * self.depth
+            + 30 * i32::from(self.was_pv)
             + history / 256;
         self.if_hopeless(hope + self.margin_of_doubt()).filter(|_| depth <= 8)
     }
@@ -126,6 +128,6 @@ fn should_prune_noisy(
         best.value = best.value.max(futile_value);
         return true;
     }
-    let allowed_loss = tunables::noisy_exchange_margin() * node.depth + history / 64;
+    let allowed_loss = tunables::noisy_exchange_margin() * node.depth + history / 140;
     !see::is_at_least(node.position, mv, -allowed_loss.max(0))
 }

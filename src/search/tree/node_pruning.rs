@@ -12,7 +12,7 @@ impl Search<'_> {
     /// Reverse futility pruning (RFP): so far above beta that the few plies left will not matter.
     #[inline(always)]
     pub fn reverse_futility(&self, node: &Node) -> Step {
-        let margin = (tunables::reverse_futility_margin() + 3 * node.depth) * node.depth
+        let margin = (tunables::reverse_futility_margin() + 6 * node.depth) * node.depth
             - tunables::reverse_futility_improving() * i32::from(node.is_improving())
             + node.margin_of_doubt();
         let applies = node.depth <= 9 && !node.was_pv && !value::is_loss(node.beta);
@@ -92,7 +92,7 @@ impl Search<'_> {
     #[inline(always)]
     pub fn probcut(&mut self, node: &Node) -> Step {
         let raised_beta =
-            node.beta + tunables::probcut_margin() - 50 * i32::from(node.is_improving());
+            node.beta + tunables::probcut_margin() - 70 * i32::from(node.is_improving());
         let is_refuted =
             node.entry.is_some_and(|entry| entry.bound.is_some() && entry.value < raised_beta);
         if node.depth < 5

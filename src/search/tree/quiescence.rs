@@ -79,7 +79,7 @@ impl Search<'_> {
             MovePicker::all(&mut buffer, node.hash_move, None)
         } else {
             // The further behind, the more a capture must win.
-            let gain = (node.alpha - node.evaluation).min(2000) / 8
+            let gain = (node.alpha - node.evaluation).min(2000) / 7
                 - tunables::quiescence_exchange_margin();
             MovePicker::gains(&mut buffer, node.position, node.hash_move, gain)
         };

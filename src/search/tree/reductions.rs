@@ -43,7 +43,7 @@ impl Search<'_> {
             return;
         }
         let parents_loss = parent.evaluation + node.evaluation;
-        if parent.reduction >= 3 && parents_loss < 0 {
+        if parent.reduction >= 3 && parents_loss < -20 {
             node.depth += 1;
         } else if node.depth >= 2 && parents_loss > tunables::hindsight_margin() {
             node.depth -= 1;
@@ -54,7 +54,7 @@ impl Search<'_> {
     #[inline(always)]
     pub fn internal_iterative_reduction<K: NodeType>(&self, node: &mut Node) {
         let expects_good_move = (K::IS_PV || node.is_cut_node) && node.excluded.is_none();
-        if expects_good_move && node.depth >= 4 && node.hash_move.is_none() {
+        if expects_good_move && node.depth >= 6 && node.hash_move.is_none() {
             node.depth -= 1;
         }
     }
@@ -97,7 +97,7 @@ impl Search<'_> {
     #[inline(always)]
     fn reduction_in_pv(&self, node: &Node, best: &Best) -> i32 {
         let width = 1024 * (node.beta - node.alpha).min(self.root_window) / self.root_window;
-        (best.raises - 1).max(0) * tunables::reduction_alpha_raise()
+        best.raises * tunables::reduction_alpha_raise()
             - tunables::reduction_pv() * (1024 + width) / 1024
     }
 }
