@@ -80,7 +80,9 @@ proptest! {
 
 fn events_of_a_search_begun(ago: Duration) -> Vec<SearchEvent> {
     let mut events = Vec::new();
-    with_search(&frozen(), &Game::new(), &Limits::new().depth(12), |search| {
+    // Sharp enough that some value falls outside its aspiration window.
+    let game = Game::parse("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq", "");
+    with_search(&frozen(), &game, &Limits::new().depth(12), |search| {
         let task = Task { started: Instant::now() - ago, ..search.task };
         let mut searcher = Searcher::new(Simd::fastest(), 0, Corrections::new().into());
         searcher.search(task, Some(&mut |event| events.push(event)));
