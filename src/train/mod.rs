@@ -7,6 +7,7 @@ mod floats;
 mod gate;
 mod model;
 mod run;
+mod schedule;
 mod selfplay;
 mod targets;
 mod win_model;

@@ -11,24 +11,13 @@ use serde::{Deserialize, Serialize};
 
 use super::fit::Anchor;
 use super::gate::Gate;
-use super::{Fit, Model, SelfPlay, TrainError, load_network};
-use crate::nnue::{Architecture, Network, Tensor};
+use super::{Fit, Model, SelfPlay, TrainError, load_network, schedule};
+use crate::nnue::{Network, Tensor};
 use crate::support::files::{self, FileError};
 use crate::support::progress::Progress;
 use crate::support::random::random_stream;
 
 const STATE_VERSION: u32 = 1;
-/// A fit reads at least this many of the newest generations.
-const WINDOW: usize = 5;
-/// Once generations are this large the network changes slowly, and older games are still good.
-const LASTING_GENERATION: u64 = 2_000_000;
-/// Positions in the window from which an architecture pays.
-const GROWTH: [(u64, Architecture); 4] = [
-    (0, Architecture::plain(32, 1)),
-    (1_000_000, Architecture::plain(64, 1)),
-    (4_000_000, Architecture::plain(128, 4)),
-    (18_000_000, Architecture::plain(256, 8)),
-];
 /// A fit needs about this many positions for each weight to equal the trained network it began with.
 const START_WORTH_PER_WEIGHT: u64 = 80;
 
@@ -130,7 +119,7 @@ impl Run {
                 let weights = network.architecture().len(Tensor::PieceWeights) as u64;
                 (network.clone(), START_WORTH_PER_WEIGHT * weights)
             }
-            None => (Model::untrained(GROWTH[0].1, self.seed).quantised(), 0),
+            None => (Model::untrained(schedule::FIRST, self.seed).quantised(), 0),
         };
         files::write_atomically(&self.file(0, "nnue"), &network.to_bytes())?;
         let (version, seed) = (STATE_VERSION, self.seed);
@@ -223,16 +212,16 @@ impl Learner<'_> {
 
     fn fit(&self, number: usize, positions: u64, seed: u64) -> Result<Network, TrainError> {
         let sizes = [&self.state.generations[..], &[positions]].concat();
-        let window = window(&sizes);
+        let window = schedule::window(&sizes);
         let data: Vec<PathBuf> =
             window.iter().map(|&generation| self.run.file(generation, "data")).collect();
         let in_window: u64 = window.iter().map(|generation| sizes[generation - 1]).sum();
         let start = Model::load(&self.run.file(self.state.best, "nnue"), self.progress)?;
-        let earned = GROWTH.into_iter().filter(|&(needed, _)| in_window >= needed);
-        let architecture = earned.fold(start.architecture, |old, (_, new)| old.union(new));
+        let architecture = schedule::grown(start.architecture, in_window);
+        let recipe = schedule::recipe(start.architecture, architecture);
         let (anchor, threads) = (self.anchor(positions)?, self.run.threads);
         let (start, output) = (start.widened(architecture, seed)?, self.run.file(number, "nnue"));
-        Fit { anchor, seed, threads, ..Fit::DEFAULT }.run(&start, &data, &output, self.progress)
+        Fit { anchor, seed, threads, ..recipe }.run(&start, &data, &output, self.progress)
     }
 
     /// The start counts for less and less as new positions come.
@@ -256,33 +245,5 @@ impl Learner<'_> {
         self.state.core_seconds += seconds * self.run.threads as f64;
         let json = serde_json::to_vec_pretty(&self.state).expect("the state is plain numbers");
         files::write_atomically(&self.run.folder.join("run.json"), &json)
-    }
-}
-
-/// The generations that a fit reads, oldest first.
-fn window(sizes: &[u64]) -> Vec<usize> {
-    let is_read =
-        |&number: &usize| number + WINDOW > sizes.len() || sizes[number - 1] >= LASTING_GENERATION;
-    (1..=sizes.len()).filter(is_read).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const SMALL: u64 = 100_000;
-    const LARGE: u64 = LASTING_GENERATION;
-
-    #[test]
-    fn a_fit_reads_five_generations_and_all_older_large_ones() {
-        assert_eq!(window(&[SMALL; 3]), [1, 2, 3]);
-        assert_eq!(window(&[SMALL; 9]), [5, 6, 7, 8, 9]);
-        assert_eq!(window(&[SMALL, LARGE, LARGE, LARGE, LARGE, LARGE, SMALL]), [2, 3, 4, 5, 6, 7]);
-        assert_eq!(window(&[500 * LARGE; 7]), [1, 2, 3, 4, 5, 6, 7]);
-    }
-
-    #[test]
-    fn a_generation_that_was_cut_short_does_not_hide_the_ones_before_it() {
-        assert_eq!(window(&[LARGE, SMALL, LARGE, LARGE, LARGE, LARGE, LARGE]), [1, 3, 4, 5, 6, 7]);
     }
 }
