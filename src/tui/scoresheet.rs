@@ -25,8 +25,7 @@ impl Scoresheet {
             for (ply, position) in record.main_line.plies.iter().zip(record.positions()) {
                 clocks.charge(position.side_to_move(), Duration::ZERO);
                 let remaining = &mut clocks.sides[position.side_to_move().index()].remaining;
-                *remaining =
-                    ply.comments.iter().find_map(|comment| clock_in(comment)).unwrap_or(*remaining);
+                *remaining = ply.clock().unwrap_or(*remaining);
             }
         }
         let mut sheet = Self { record, game, clocks, turn_started: Instant::now(), ending: None };
@@ -126,14 +125,6 @@ impl Scoresheet {
             self.end(Verdict::from_winner(outcome.winner()), outcome.to_string());
         }
     }
-}
-
-/// The time in `[%clk 1:02:03.4]`.
-fn clock_in(comment: &str) -> Option<Duration> {
-    let mut parts = comment.split_once("[%clk")?.1.split_once(']')?.0.split(':');
-    let seconds =
-        parts.try_fold(0.0, |sum, part| Some(60.0 * sum + part.trim().parse::<f64>().ok()?))?;
-    Duration::try_from_secs_f64(seconds.min(1e7)).ok()
 }
 
 #[cfg(test)]
