@@ -23,12 +23,13 @@ struct Target {
     check: fn(&[u8]),
 }
 
-const TARGETS: [Target; 10] = [
+const TARGETS: [Target; 11] = [
     Target { name: "uci", sample: || COMMANDS.into(), check: parsers::commands },
     Target { name: "fen", sample: || FEN.into(), check: parsers::fen },
     Target { name: "epd", sample: || EPD.into(), check: parsers::epd_file },
     Target { name: "san", sample: || MOVES.into(), check: parsers::moves },
     Target { name: "pgn", sample: || GAMES.into(), check: parsers::pgn },
+    Target { name: "notes", sample: || NOTES.into(), check: parsers::notes },
     Target { name: "book", sample: || BOOK.to_be_bytes().into(), check: parsers::book },
     Target { name: "network", sample: || NETWORK[..200].into(), check: parsers::network },
     Target { name: "data", sample: || DATA.into(), check: parsers::training_data },
@@ -47,6 +48,10 @@ const MOVES: &str = "e5d6 Rh8xh1+ Kd2 O-O-O bxc8=Q e.p.";
 const GAMES: &str = "[White \"A \\\"B\\\"\"]\n[FEN \"r3k3/1P6/8/3pP3/8/8/8/4K2R w Kq d6 0 9\"]\n\n\
     {start} 9. exd6! $14 (9. bxa8=Q+ Kd7 (9... Ke7 ; rest\n) 10. O-O) \
     9... Z0 {[%clk 0:01]} 10. h1h8+ 1-0\n\n1. e4 *";
+const NOTES: &str = "2/1:30+0.5\n1/90:20+1\nOops. [%clk 0:01:02.5] [%eval -3.10] \
+    [Spielmann: Only move.] [%review eval,7]\n\
+    [%eval #2] Blunder: loses a rook. Nf3 was best. [%review eval,note,4]\n\
+    Mistake: allows mate. e4 was best. Tired.";
 /// The start position's key, e2e4, and a weight of 1.
 const BOOK: u128 = 0x463b_9618_1691_fc9c_031c_0001_0000_0000;
 const NETWORK: &[u8] = include_bytes!("../../tests/fixtures/version-1.nnue");

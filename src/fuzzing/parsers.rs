@@ -3,15 +3,17 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
-use crate::chess::{Epd, Game, Position};
+use crate::chess::{Color, Epd, Game, Position};
 use crate::engine::{Engine, InlineEngine};
-use crate::formats::pgn::{Dialect, Reader};
+use crate::formats::pgn::{Dialect, PgnGame, Ply, Reader};
 use crate::formats::{Book, EpdReader};
 use crate::nnue::Network;
-use crate::player::{parse_info, parse_option};
+use crate::player::{Clocks, TimeControl, parse_info, parse_option};
+use crate::review::without_notes;
 use crate::search::{Limits, static_evaluation};
 use crate::support::StopHandle;
 use crate::support::progress::Silent;
@@ -87,6 +89,25 @@ pub fn pgn(bytes: &[u8]) {
     for (game, text) in read.iter().zip(&written) {
         let again = games(text.as_bytes());
         assert!(matches!(&again[..], [Some(it)] if it.positions() == game.positions()), "{text}");
+    }
+}
+
+/// Each line is read as a move's comment, and as a time control.
+pub fn notes(bytes: &[u8]) {
+    for text in String::from_utf8_lossy(bytes).lines() {
+        let ply = Ply { comments: vec![text.to_owned()], ..Ply::default() };
+        for control in [TimeControl::from_tag(text), accepted(text.parse())].into_iter().flatten() {
+            let mut clocks = Clocks::new(control);
+            clocks.sides[0].remaining = ply.clock().unwrap_or_default();
+            assert!(!(0..9).any(|_| clocks.charge(Color::White, Duration::ZERO)));
+        }
+        let mut record = PgnGame::undated(&Game::new());
+        record.main_line.plies.push(ply);
+        let kept = without_notes(record).main_line.plies[0].comments.concat();
+        let mut letters = text.chars();
+        assert!(kept.chars().all(|letter| letters.any(|it| it == letter)), "{kept}");
+        let may_be_ours = ["[Spielmann:", "[%review", "best."].iter().any(|it| text.contains(it));
+        assert!(may_be_ours || kept == text, "{kept}");
     }
 }
 

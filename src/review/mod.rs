@@ -27,6 +27,8 @@ mod report;
 mod reviewer;
 
 pub use game::{Review, Source, has_player};
+#[cfg(any(test, fuzzing))]
+pub use notes::without_notes;
 pub use outputs::{OutputPaths, Outputs};
 pub use report::{GameJson, SummaryJson, error_list};
 pub use reviewer::Reviewer;
