@@ -177,13 +177,13 @@ impl EngineArgs {
 
 #[derive(Args)]
 pub struct LimitArgs {
-    /// Seconds for each position
+    /// Seconds for each move or position
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
-    /// Plies for each position
+    /// Plies for each move or position
     #[arg(long, value_name = "N", value_parser = count_up_to::<u32>(240))]
     depth: Option<u32>,
-    /// Nodes for each position
+    /// Nodes for each move or position
     #[arg(long, value_name = "N", value_parser = count_up_to::<u64>(1 << 50))]
     nodes: Option<u64>,
 }
