@@ -40,6 +40,23 @@ fn a_fit_never_replaces_its_data() {
     assert_eq!(fs::read(folder.path().join("d.data")).unwrap(), before);
 }
 
+#[test]
+fn a_fit_holds_only_a_given_start_of_the_same_shape() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| run_in(folder.path(), &format!("train {arguments}"), "");
+    assert_eq!(run("selfplay d.data --positions 200").code, Some(0));
+    assert_eq!(run("fit d.data --width 32 --epochs 1 -o start").code, Some(0));
+    for (arguments, cause) in [("", "--from"), ("--from start --width 64", "change the shape")] {
+        let refused = run(&format!("fit d.data --hold -o held {arguments}"));
+        assert!(refused.code != Some(0) && refused.stderr.contains(cause), "{refused:?}");
+    }
+    let [held, free] = [("held", "--hold"), ("free", "")].map(|(name, flag)| {
+        assert_eq!(run(&format!("fit d.data --from start -o {name} {flag}")).code, Some(0));
+        fs::read(folder.path().join(name)).unwrap()
+    });
+    assert!(held != free);
+}
+
 #[cfg(unix)]
 #[test]
 fn escape_codes_in_a_data_file_s_name_never_reach_the_terminal() {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 
 use super::Status;
@@ -75,6 +75,9 @@ pub struct FitArgs {
     /// Start from this network [default: bare material values]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// Keep each weight near its value in --from, so that new games add to what that network knows
+    #[arg(long, requires = "from")]
+    hold: bool,
     /// Hidden neurons, a multiple of 32 [default: those of --from, or 128]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
@@ -186,6 +189,10 @@ impl FitArgs {
             has_threats: self.threats || usual.has_threats,
         }
         .validated()?;
+        ensure!(
+            !self.hold || architecture == usual,
+            "--hold would keep new weights from learning; change the shape in a fit without it"
+        );
         let model = match start {
             Some(start) => start.widened(architecture, seed)?,
             None => Model::untrained(architecture, seed),
@@ -194,6 +201,7 @@ impl FitArgs {
             epochs: self.epochs,
             learning_rate: self.learning_rate as f32,
             blend: Blend { hindsight: self.hindsight as f32, decay: self.decay as f32 },
+            holds_start: self.hold,
             seed,
             threads: self.common.threads.count(),
             ..Fit::DEFAULT

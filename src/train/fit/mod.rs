@@ -28,8 +28,11 @@ use crate::support::random::random_stream;
 
 /// From this part of the fit on, the output weights are rounded and the rest adapts to them.
 const ROUND_OUTPUTS_FROM: f32 = 0.8;
+const WEIGHT_DECAY: f32 = 0.01;
 /// Counted by the epoch, so that the more data there is, the less it matters.
 const PULL_PER_EPOCH: f32 = 220.0;
+/// The weight decay of a fit that holds its start, counted likewise.
+const HOLD_PER_EPOCH: f32 = 10_000.0;
 /// About 16,000 positions.
 const LARGEST_BATCH_STRETCHES: u64 = 2048;
 
@@ -47,6 +50,9 @@ pub struct Fit {
     pub learning_rate: f32,
     pub blend: Blend,
     pub anchor: Option<Anchor>,
+    /// Whether weights decay towards their starting values (L2-SP), so that a trained network
+    /// neither forgets its old games nor memorises a few new ones.
+    pub holds_start: bool,
     pub seed: u64,
     pub threads: usize,
     /// How much decoded data is shuffled in memory at once.
@@ -59,6 +65,7 @@ impl Fit {
         learning_rate: 0.004,
         blend: Blend::DEFAULT,
         anchor: None,
+        holds_start: false,
         seed: 1,
         threads: 1,
         window_bytes: 1536 << 20,
@@ -115,6 +122,7 @@ impl Fit {
         let anchor = self.anchor.as_ref().map(|it| (it.network.checksum(), it.share));
         let settings = (self.epochs, self.learning_rate, self.blend, self.seed, self.window_bytes);
         hasher.update(format!("{settings:?} {anchor:?} {}", model.architecture).as_bytes());
+        hasher.update(if self.holds_start { b"held" } else { b"" });
         model.numbers().for_each(|number| hasher.update(&number.to_le_bytes()));
         hasher.finalize()
     }
@@ -144,6 +152,7 @@ struct Fitting<'a> {
     /// The present batch, and the next.
     batches: [Batch; 2],
     batch_stretches: usize,
+    weight_decay: f32,
     pull: f32,
     /// In positions, over all epochs.
     seen: u64,
@@ -159,19 +168,27 @@ impl<'a> Fitting<'a> {
     ) -> Result<Self, TrainError> {
         // Little data needs small batches to get enough steps.
         let batch_stretches = (positions / 4000).clamp(64, LARGEST_BATCH_STRETCHES);
-        let steps_per_epoch = positions / 8 / batch_stretches;
+        let steps_per_epoch = (positions / 8 / batch_stretches).max(500) as f32;
+        let mut trainer = Trainer::new(model);
+        let (weight_decay, pull) = if fit.holds_start {
+            trainer.hold();
+            (HOLD_PER_EPOCH / steps_per_epoch, 0.0)
+        } else {
+            (WEIGHT_DECAY, PULL_PER_EPOCH / steps_per_epoch)
+        };
         Ok(Self {
             fit,
             progress,
             layout: Layout(model.architecture),
-            trainer: Trainer::new(model),
+            trainer,
             pool: ThreadPoolBuilder::new()
                 .num_threads(fit.threads)
                 .build()
                 .map_err(|cause| TrainError::Threads(cause.to_string()))?,
             batches: Default::default(),
             batch_stretches: batch_stretches as usize,
-            pull: PULL_PER_EPOCH / steps_per_epoch.max(500) as f32,
+            weight_decay,
+            pull,
             seen: 0,
             total: positions * u64::from(fit.epochs),
         })
@@ -204,6 +221,7 @@ impl<'a> Fitting<'a> {
         let cosine = 0.01 + 0.99 * (1.0 + (PI * part_done).cos()) / 2.0;
         Step {
             learning_rate: self.fit.learning_rate * warmth * cosine,
+            weight_decay: self.weight_decay,
             pull: self.pull,
             freezes_outputs: part_done >= ROUND_OUTPUTS_FROM,
         }

@@ -13,6 +13,8 @@ pub struct Parameters {
     pub values: Row<f32>,
     pub momentum: Row<f32>,
     pub variance: Row<f32>,
+    /// What weight decay draws the values towards.
+    pub rest: Row<f32>,
 }
 
 /// How far a row moves.
@@ -25,20 +27,22 @@ pub struct Stride {
 }
 
 impl Parameters {
-    pub const ZERO: Self = Self { values: Row::ZERO, momentum: Row::ZERO, variance: Row::ZERO };
+    pub const ZERO: Self =
+        Self { values: Row::ZERO, momentum: Row::ZERO, variance: Row::ZERO, rest: Row::ZERO };
 
     /// Steps along the summed `gradient`, and clears it. The warm-up stands in for bias correction.
     #[inline(always)]
     pub fn step(&mut self, gradient: &mut Row<f32>, stride: Stride) {
         let Stride { learning_rate, weight_decay, limit } = stride;
-        let shrinkage = 1.0 - learning_rate * weight_decay;
+        let shrinkage = (1.0 - learning_rate * weight_decay).max(0.0);
         for lane in 0..LANES {
             let slope = std::mem::take(&mut gradient.0[lane]) + FLOOR;
             let (momentum, variance) = (&mut self.momentum.0[lane], &mut self.variance.0[lane]);
             *momentum += (1.0 - MOMENTUM_DECAY) * (slope - *momentum);
             *variance += (1.0 - VARIANCE_DECAY) * (slope * slope - *variance);
             let step = learning_rate * *momentum / (variance.sqrt() + 1e-4);
-            self.values.0[lane] = clamp(self.values.0[lane] * shrinkage - step, limit);
+            let (value, rest) = (&mut self.values.0[lane], self.rest.0[lane]);
+            *value = clamp(rest + (*value - rest) * shrinkage - step, limit);
         }
     }
 

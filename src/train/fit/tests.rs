@@ -120,6 +120,19 @@ fn an_anchor_keeps_a_fit_near_what_its_network_knew() {
     assert!(drift(Some(Anchor { network: frozen(), share: 0.8 })) < drift(None) / 2.0);
 }
 
+#[test]
+fn a_fit_that_holds_its_start_learns_but_forgets_less() {
+    let (games, known) = (Games::new(), Model::from_network(&frozen()));
+    let fitted = |holds_start| {
+        let fit = Fit { holds_start, epochs: 20, ..Fit::DEFAULT };
+        Model::from_network(&games.fit(&fit, &known, &Silent))
+    };
+    let (held, free) = (fitted(true), fitted(false));
+    let drift = |model| mean_loss(&[fixture("version-1.data")], model, Some(frozen()));
+    assert!(drift(&held) < drift(&free) / 2.0, "{} and {}", drift(&held), drift(&free));
+    assert!(mean_loss(&games.data, &held, None) < mean_loss(&games.data, &known, None));
+}
+
 /// Dies, as a killed process would, at the note with this number.
 struct Killer(Cell<u64>);
 

@@ -12,7 +12,6 @@ use crate::nnue::{ACTIVATION_ONE, OUTPUT_ONE, Simd, Tensor};
 use crate::train::Model;
 use crate::train::targets::sigmoid;
 
-const WEIGHT_DECAY: f32 = 0.01;
 /// A shared row is in many more sums than an input's own, so it takes smaller steps.
 const SHARED_RATE: f32 = 0.5;
 /// The largest output weight that the engine can multiply. No other row needs more.
@@ -23,6 +22,7 @@ const THREAT_LIMIT: f32 = *Tensor::ThreatWeights.range().end() as f32 / ACTIVATI
 #[derive(Clone, Copy)]
 pub struct Step {
     pub learning_rate: f32,
+    pub weight_decay: f32,
     /// Extra weight decay for the rows that have shared ones, which pulls similar inputs together.
     pub pull: f32,
     /// Whether the output weights stay on the grid that quantising will force on them, so that
@@ -88,10 +88,19 @@ impl Trainer {
         model
     }
 
-    /// All that a checkpoint must hold.
+    /// From now on, weights decay towards their present values instead of zero.
+    pub fn hold(&mut self) {
+        self.rows_mut().for_each(|row| row.rest = row.values);
+    }
+
+    /// All that a checkpoint must keep.
     pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.rows_mut().flat_map(Parameters::numbers_mut)
+    }
+
+    fn rows_mut(&mut self) -> impl Iterator<Item = &mut Parameters> {
         let rows = self.parts.iter_mut().flat_map(|part| &mut part.parameters);
-        rows.chain([&mut self.output_biases]).flat_map(Parameters::numbers_mut)
+        rows.chain([&mut self.output_biases])
     }
 
     /// The batch's summed squared error.
@@ -161,7 +170,7 @@ impl Trainer {
 
 impl Step {
     fn stride(self) -> Stride {
-        Stride { learning_rate: self.learning_rate, weight_decay: WEIGHT_DECAY, limit: LIMIT }
+        Stride { learning_rate: self.learning_rate, weight_decay: self.weight_decay, limit: LIMIT }
     }
 }
 
@@ -216,7 +225,8 @@ impl Part {
             for parent in parents.into_iter().flatten() {
                 gradient[parent].combine(&own, |sum, part| sum + part);
             }
-            let weight_decay = WEIGHT_DECAY + if parents[0].is_some() { step.pull } else { 0.0 };
+            let weight_decay =
+                step.weight_decay + if parents[0].is_some() { step.pull } else { 0.0 };
             self.parameters[row].step(&mut gradient[row], Stride { weight_decay, limit, ..stride });
         }
         let shared = Stride { learning_rate: stride.learning_rate * SHARED_RATE, ..stride };
