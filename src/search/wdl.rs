@@ -20,7 +20,7 @@ pub struct WinModel {
 }
 
 impl WinModel {
-    /// As `spielmann train wdl` fits it for the built-in network; see docs/training.md.
+    /// From `spielmann train wdl`; docs/training.md names the games.
     pub const FITTED: Self = Self { midpoint: [381.0, 144.0], spread: [87.0, 143.0] };
 
     /// From 0 with little material to 1 with all of it.
