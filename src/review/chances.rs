@@ -20,7 +20,7 @@ pub struct Scale {
 
 impl Scale {
     /// As scripts/review_scale.py fits it for the built-in network.
-    pub const SPIELMANN: Self = Self { factor: 1.20, exponent: 0.80 };
+    pub const SPIELMANN: Self = Self { factor: 1.25, exponent: 0.80 };
     pub const STANDARD: Self = Self { factor: 1.0, exponent: 1.0 };
 
     pub fn of_engine(name: &str) -> Self {

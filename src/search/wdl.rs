@@ -21,7 +21,7 @@ pub struct WinModel {
 
 impl WinModel {
     /// From `spielmann train wdl`; docs/training.md names the games.
-    pub const FITTED: Self = Self { midpoint: [343.0, 136.0], spread: [69.0, 88.0] };
+    pub const FITTED: Self = Self { midpoint: [371.0, 163.0], spread: [75.0, 100.0] };
 
     /// From 0 with little material to 1 with all of it.
     pub fn phase(position: &Position) -> f64 {
