@@ -63,20 +63,21 @@ impl Analyser {
     }
 
     /// Loads the file if there is one, and finds out before the work whether it can be saved.
-    pub fn use_hash_file(&mut self, path: &Path) -> Result<(), AnalysisError> {
+    /// Returns what the engine said about the file.
+    pub fn use_hash_file(&mut self, path: &Path) -> Result<Vec<String>, AnalysisError> {
         let not_text =
             || AnalysisError::Input(format!("{}: the name is not UTF-8", path.display()));
         files::check_writable(path).map_err(FileError::at(path))?;
         self.engine.set_option("Hash File", path.to_str().ok_or_else(not_text)?)?;
         if !fs::metadata(path).is_ok_and(|file| file.len() > 0) {
-            return Ok(());
+            return Ok(Vec::new());
         }
         // A smaller table would drop entries, and saving it would then lose them for good.
         let saved_size = hash_file::table_megabytes(path).map_err(FileError::at(path))?;
         if let Some(megabytes) = saved_size.filter(|&size| size > 0 && !self.has_hash_size) {
             self.engine.set_option("Hash", &megabytes.to_string())?;
         }
-        Ok(self.engine.set_option("Load Hash", "")?)
+        Ok(self.engine.set_option_with_remarks("Load Hash", "")?)
     }
 
     pub fn save_hash_file(&mut self) -> Result<(), EngineFault> {

@@ -18,7 +18,7 @@ impl Engine {
             head if head != HASH_FILE_MAGIC => {
                 return refusal("it is not a hash file, so it is left alone");
             }
-            // The two buttons stand side by side.
+            // A click on Save Hash that was meant for Load Hash must not lose the file.
             _ if self.table_content == TableContent::Nothing => {
                 return refusal("nothing has been searched yet, so it is left alone");
             }
@@ -31,8 +31,14 @@ impl Engine {
     pub(super) fn load_hash(&mut self) -> Result<(), EngineError> {
         let path = self.hash_file()?;
         let file = formats::open_regular_file(&path).map_err(Into::into);
-        file.and_then(|file| self.table.load(self.network_in_use().checksum(), file))
+        let network = file
+            .and_then(|file| self.table.load(file))
             .map_err(|cause| EngineError::about(path.as_os_str(), cause))?;
+        if network != self.network_in_use().checksum() {
+            let notice =
+                "made with another network; its scores stand until deeper searches replace them";
+            self.notices.push(EngineError::about(path.as_os_str(), notice).0);
+        }
         self.table_content = TableContent::Loaded;
         Ok(())
     }

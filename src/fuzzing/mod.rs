@@ -68,7 +68,7 @@ fn small_hash_file() -> Vec<u8> {
     engine.set_option("Hash File", &file).unwrap();
     engine.set_option("Save Hash", "").unwrap();
     let (table, network) = (Reservation::placeholder().fill(), engine.network().checksum());
-    table.load(network, File::open(&file).unwrap()).unwrap();
+    table.load(File::open(&file).unwrap()).unwrap();
     let mut bytes = Vec::new();
     table.save(network, |part| bytes.write_all(part)).unwrap();
     bytes

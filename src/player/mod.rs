@@ -49,7 +49,8 @@ impl Player {
         self.set_option_with_remarks(name, value).map(drop)
     }
 
-    fn set_option_with_remarks(
+    /// As `set_option`, and returns what the engine said about it.
+    pub fn set_option_with_remarks(
         &mut self,
         name: &str,
         value: &str,

@@ -76,6 +76,21 @@ fn a_hash_file_carries_work_over_and_never_replaces_another_file() {
     assert_eq!(fs::read_to_string(folder.path().join("games.pgn")).unwrap(), GAMES);
 }
 
+#[test]
+fn a_hash_file_of_another_network_carries_its_work_over_with_a_notice() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old.nnue"), include_bytes!("../fixtures/version-2.nnue"))
+        .unwrap();
+    let analyse = |flags: &str| {
+        let run = run_in(folder.path(), &format!("analyse --json --hash-file h {flags}"), "");
+        (json_lines(&run.stdout)[0]["lines"][0]["depth"].as_u64().unwrap(), run.stderr)
+    };
+    assert_eq!(analyse("--depth 12 --option EvalFile=old.nnue"), (12, String::new()));
+    let (depth, notice) = analyse("--nodes 1");
+    assert!(depth == 12 && notice.contains("h: made with another network"), "{depth} {notice}");
+    assert_eq!(analyse("--nodes 1"), (12, String::new()));
+}
+
 #[cfg(unix)]
 #[test]
 fn an_endless_analysis_saves_its_hash_file_after_ctrl_c_or_a_closed_pipe() {

@@ -127,7 +127,7 @@ impl Args {
             self.threads.given().unwrap_or(if is_timed { parallel::core_count() } else { 1 });
         let mut analyser = Analyser::start(&self.engine.choice(), threads, self.lines)?;
         if let Some(path) = &self.hash_file {
-            analyser.use_hash_file(path)?;
+            analyser.use_hash_file(path)?.into_iter().for_each(warn);
         }
         let interrupted = interrupt::watch();
         let shown = self.show_analysis(&mut analyser, game, &limits, &interrupted);

@@ -23,8 +23,6 @@ pub enum HashFileError {
     CutOff,
     #[error("the hash file is damaged")]
     Damaged,
-    #[error("the hash file was made with another network ({found:08x}, not {wanted:08x})")]
-    OtherNetwork { found: u32, wanted: u32 },
 }
 
 impl From<io::Error> for HashFileError {
@@ -56,12 +54,10 @@ impl TranspositionTable {
         write(&checksum.finalize().to_le_bytes())
     }
 
-    /// Replaces the entries with a file's. It is read twice, so that a bad one changes nothing.
-    pub fn load(&self, network: u32, mut file: impl Read + Seek) -> Result<(), HashFileError> {
-        let found = read(&mut file, |_, _, _| {})?;
-        if found != network {
-            return Err(HashFileError::OtherNetwork { found, wanted: network });
-        }
+    /// Replaces the entries with a file's, and returns the checksum of the network that made them.
+    /// The file is read twice, so that a bad one changes nothing.
+    pub fn load(&self, mut file: impl Read + Seek) -> Result<u32, HashFileError> {
+        read(&mut file, |_, _, _| {})?;
         file.rewind()?;
         self.clear_part(0, 1);
         read(file, |index, count, slot| {
@@ -72,7 +68,6 @@ impl TranspositionTable {
             let last = (scaled(index + 1) - 1) / u128::from(count);
             self.clusters[first as usize..=last as usize].iter().for_each(|it| it.admit(slot));
         })
-        .map(drop)
     }
 }
 
@@ -175,7 +170,7 @@ mod tests {
         assert_eq!(saved(&filled(of_clusters(500))), FIXTURE);
         for count in [77, 500, 501, 100_000] {
             let table = of_clusters(count);
-            table.load(NETWORK, Cursor::new(FIXTURE)).unwrap();
+            assert_eq!(table.load(Cursor::new(FIXTURE)).unwrap(), NETWORK);
             assert!(holds_every_entry(&table), "{count}");
         }
     }
@@ -183,27 +178,26 @@ mod tests {
     #[test]
     fn a_table_too_small_keeps_the_deepest_entries() {
         let table = of_clusters(1);
-        table.load(NETWORK, Cursor::new(FIXTURE)).unwrap();
+        table.load(Cursor::new(FIXTURE)).unwrap();
         let kept = entries().filter_map(|(position, _)| Some(table.probe(&position, 0)?.depth));
         assert_eq!(kept.collect::<Vec<_>>(), [16, 17, 18, 19]);
     }
 
     #[test]
-    fn a_damaged_cut_off_or_foreign_file_leaves_the_table_as_it_was() {
+    fn a_damaged_or_cut_off_file_leaves_the_table_as_it_was() {
         let table = filled(of_clusters(64));
-        let refusal = |network, bytes: &[u8]| {
-            let error = table.load(network, Cursor::new(bytes)).unwrap_err();
+        let refusal = |bytes: &[u8]| {
+            let error = table.load(Cursor::new(bytes)).unwrap_err();
             assert!(holds_every_entry(&table));
             error.to_string()
         };
         for place in 0..FIXTURE.len() {
             let mut damaged = FIXTURE.to_vec();
             damaged[place] ^= 1 << (place % 8);
-            refusal(NETWORK, &damaged);
+            refusal(&damaged);
             let cause = if place < MAGIC.len() { "not a Spielmann hash" } else { "cut off" };
-            assert!(refusal(NETWORK, &FIXTURE[..place]).contains(cause));
+            assert!(refusal(&FIXTURE[..place]).contains(cause));
         }
-        assert!(refusal(NETWORK, &[FIXTURE, &[0]].concat()).ends_with("damaged"));
-        assert!(refusal(NETWORK + 1, FIXTURE).contains("another network"));
+        assert!(refusal(&[FIXTURE, &[0]].concat()).ends_with("damaged"));
     }
 }
