@@ -70,6 +70,13 @@ impl Entrant {
         Ok(seat.insert(player))
     }
 
+    /// A copy that starts with these options too.
+    pub(super) fn with_options(&self, options: &[(String, String)]) -> Self {
+        let mut entrant = self.clone();
+        entrant.player.options.extend_from_slice(options);
+        entrant
+    }
+
     fn start(&self) -> Result<Player, EngineFault> {
         let mut player = self.player.start()?;
         if self.ponders {

@@ -2,6 +2,7 @@
 //!
 //! A `tournament` plays the pairs of games in its `schedule`, each under a `referee`. A game is
 //! counted from its PGN `record`, so one that `resume` reads back counts as a new one does.
+//! `tuning` plays such pairs to find better values for an engine's options.
 
 mod adjudication;
 mod ending;
@@ -17,6 +18,7 @@ mod settings;
 mod sprt;
 mod tally;
 mod tournament;
+pub mod tuning;
 
 pub use adjudication::{Adjudication, Adjudicator, Rules};
 pub use entrant::{Entrant, Pace};
@@ -45,6 +47,8 @@ pub enum MatchError {
     Judge(#[from] OutOfMemory),
     #[error("two engines are named {}", quoted(.0))]
     SameName(String),
+    #[error("the option {} is both given a value and tuned", quoted(.0))]
+    FixedAndTuned(String),
     #[error("cannot adjudicate by tables: {0}")]
     Tables(String),
 }

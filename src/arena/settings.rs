@@ -44,9 +44,13 @@ impl Settings {
             ("adjudication", scores + &tables.unwrap_or_default()),
             ("sprt", sprt.unwrap_or("none".to_owned())),
         ];
-        let short =
-            |value: String| if value.len() > LONGEST_VALUE { checksum(&value) } else { value };
-        Self(settings.map(|(key, value)| (key.to_owned(), short(value))).into())
+        Self(settings.map(|(key, value)| (key.to_owned(), shortened(value))).into())
+    }
+
+    /// With one more setting, which is no part of a match.
+    pub fn with(mut self, key: &str, value: String) -> Self {
+        self.0.push((key.to_owned(), shortened(value)));
+        self
     }
 
     pub fn from_tag(text: &str) -> Self {
@@ -86,6 +90,10 @@ impl fmt::Display for Settings {
             self.0.iter().map(|(key, value)| format!("{key}:{value}")).collect();
         f.write_str(&settings.join(";"))
     }
+}
+
+fn shortened(value: String) -> String {
+    if value.len() > LONGEST_VALUE { checksum(&value) } else { value }
 }
 
 fn checksum(text: &str) -> String {

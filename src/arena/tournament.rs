@@ -17,6 +17,7 @@ use crate::formats::pgn::{Dialect, GameFile};
 use crate::nnue::Network;
 use crate::player::Player;
 use crate::support::files::FileError;
+use crate::support::memory::OutOfMemory;
 use crate::support::{StopHandle, parallel};
 
 /// An open-ended match gives up after this many repeated pairs in a row, or a whole book of them.
@@ -42,10 +43,10 @@ pub struct Tournament {
 }
 
 /// Where one game at a time is played.
-struct Board {
+pub(super) struct Board {
     /// One for each entrant. Only the two that are playing are running.
-    seats: Vec<Option<Player>>,
-    judge: InlineEngine,
+    pub seats: Vec<Option<Player>>,
+    pub judge: InlineEngine,
 }
 
 /// Where finished games go.
@@ -64,12 +65,7 @@ impl Match {
     /// `stop` ends the match at any time from now on.
     pub fn start(mut self, stop: &StopHandle) -> Result<Tournament, MatchError> {
         self.entrants.iter_mut().for_each(|entrant| entrant.player.abort = stop.clone());
-        let new_board = |_| {
-            let seats = self.entrants.iter().map(|_| None).collect();
-            InlineEngine::new(Network::frozen()).map(|judge| Board { seats, judge })
-        };
-        let count = self.schedule.pair_count().clamp(1, self.boards as u64);
-        let mut boards = (0..count).map(new_board).collect::<Result<Vec<_>, _>>()?;
+        let mut boards = self.empty_boards()?;
 
         let start = self.openings.chess960_start().unwrap_or_else(Position::start);
         let mut own_names = Vec::new();
@@ -82,6 +78,14 @@ impl Match {
         let scoreboard = Scoreboard::new(distinct_names(&self.entrants, &own_names)?, self.sprt);
         let ledger = Ledger { scoreboard, file: None };
         Ok(Tournament { series: self, boards, ledger, saved: SavedGames::new() })
+    }
+
+    pub(super) fn empty_boards(&self) -> Result<Vec<Board>, OutOfMemory> {
+        let new_board = |_| {
+            let seats = self.entrants.iter().map(|_| None).collect();
+            InlineEngine::new(Network::frozen()).map(|judge| Board { seats, judge })
+        };
+        (0..self.schedule.pair_count().clamp(1, self.boards as u64)).map(new_board).collect()
     }
 
     /// Plays those of the pair's games that are not saved. `None` if that was stopped.

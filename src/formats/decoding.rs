@@ -24,6 +24,15 @@ pub fn decode(bytes: &[u8]) -> String {
     })
 }
 
+/// The whole text of a small file.
+pub fn decode_file(bytes: &[u8]) -> io::Result<String> {
+    let (mut decoder, mut text) = (Decoder::new(bytes, None)?, String::new());
+    while let Some(piece) = decoder.next_piece()? {
+        text += &piece.text();
+    }
+    Ok(text)
+}
+
 /// `None` if the encoding lacks one of the letters.
 pub fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
     // The library reads UTF-16, but does not write it.

@@ -11,7 +11,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use decoding::decode;
+pub use decoding::{decode, decode_file};
 pub use epd_file::{EpdFileError, EpdReader};
 pub use polyglot::Book;
 pub use syzygy::{Dtz, SyzygyFiles, Wdl};

@@ -23,7 +23,7 @@ struct Target {
     check: fn(&[u8]),
 }
 
-const TARGETS: [Target; 11] = [
+const TARGETS: [Target; 12] = [
     Target { name: "uci", sample: || COMMANDS.into(), check: parsers::commands },
     Target { name: "fen", sample: || FEN.into(), check: parsers::fen },
     Target { name: "epd", sample: || EPD.into(), check: parsers::epd_file },
@@ -35,6 +35,7 @@ const TARGETS: [Target; 11] = [
     Target { name: "data", sample: || DATA.into(), check: parsers::training_data },
     Target { name: "hash", sample: small_hash_file, check: parsers::hash_file },
     Target { name: "info", sample: || INFO.into(), check: parsers::engine_output },
+    Target { name: "spsa", sample: || PARAMETERS.into(), check: parsers::parameters },
 ];
 
 const COMMANDS: &str = "setoption name Move Overhead value 5\ngo perft 2\n\
@@ -59,6 +60,8 @@ const DATA: &[u8] = include_bytes!("../../tests/fixtures/version-1.data");
 const INFO: &str = "option name Move Overhead type spin default 9 min -1 max 50\n\
     info depth 9 multipv 2 score cp -12 upperbound wdl 1 990 9 time 4 \
     pv e2e4 e7e5 nodes 77 score mate -3 lowerbound string 5";
+const PARAMETERS: &str =
+    "# Mine\r\nMargin, int, 7, -5, 20, 1.5, 0.002\nB, float, .5, 0, 1, 1e-2, 1";
 
 /// The deepest entries of a search of the start position, which the next search will meet.
 fn small_hash_file() -> Vec<u8> {

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
+use crate::arena::tuning::Parameters;
 use crate::chess::{Color, Epd, Game, Position};
 use crate::engine::{Engine, InlineEngine};
 use crate::formats::pgn::{Dialect, PgnGame, Ply, Reader};
@@ -184,6 +185,13 @@ pub fn engine_output(bytes: &[u8]) {
         let Some(heard) = parse_info(line, game.position()) else { continue };
         heard.report.line.iter().for_each(|&mv| game.play(mv).unwrap());
         assert!(heard.report.rank >= 1 && !heard.report.score.to_string().is_empty());
+    }
+}
+
+/// What `tune` writes, it can begin from.
+pub fn parameters(bytes: &[u8]) {
+    if let Some(parameters) = accepted(String::from_utf8_lossy(bytes).parse::<Parameters>()) {
+        assert!(parameters.to_string().parse::<Parameters>().is_ok(), "{parameters}");
     }
 }
 

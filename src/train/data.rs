@@ -1,6 +1,6 @@
 //! The training data file: whole games with the search's value for each move. See docs/formats.md.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
@@ -222,19 +222,7 @@ impl DataWriter {
         mut on_old_game: impl FnMut(&GameRecord),
     ) -> Result<Self, TrainError> {
         let failure = FileError::at(path);
-        let mut file = OpenOptions::new()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(path)
-            .map_err(&failure)?;
-        if matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
-            return Err(TrainError::Content(
-                path.to_owned(),
-                "another process is writing to it".to_owned(),
-            ));
-        }
+        let mut file = files::open_for_sole_writer(path).map_err(&failure)?;
         if file.metadata().map_err(&failure)?.len() == 0 {
             files::append_whole(&mut file, &provenance.header()).map_err(&failure)?;
         } else {

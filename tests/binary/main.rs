@@ -30,6 +30,8 @@ mod stopping;
 mod tournaments;
 #[cfg(feature = "tools")]
 mod training;
+#[cfg(all(unix, feature = "tools"))]
+mod tuning;
 mod uci;
 
 use std::io::Write;

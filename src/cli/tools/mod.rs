@@ -13,6 +13,7 @@ mod replay;
 mod review;
 mod show;
 mod train;
+mod tune;
 mod values;
 
 use std::io;
@@ -47,6 +48,7 @@ enum Command {
     Practise(practise::Args),
     Match(engine_match::Args),
     Ratings(ratings::Args),
+    Tune(tune::Args),
     /// Learn a network from self-play
     #[command(subcommand, after_help = "Example:\n  spielmann train run --hours 2")]
     Train(train::Command),
@@ -77,6 +79,7 @@ pub fn run() -> ExitCode {
         Command::Practise(args) => args.run(),
         Command::Match(args) => args.run(),
         Command::Ratings(args) => args.run(),
+        Command::Tune(args) => args.run(),
         Command::Train(command) => command.run(),
         Command::Bench(args) => args.run(),
         Command::Perft(args) => args.run(),

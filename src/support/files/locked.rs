@@ -45,6 +45,15 @@ pub fn append_whole(file: &mut File, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes).inspect_err(|_| drop(file.set_len(length)))
 }
 
+/// Opens or makes a file of our own that a long run adds to, and locks it until it is closed.
+pub fn open_for_sole_writer(path: &Path) -> io::Result<File> {
+    let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
+    if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        return Err(io::Error::other("another process is writing to it"));
+    }
+    Ok(file)
+}
+
 /// The lock ends when this is dropped, or with the process.
 pub struct Locked {
     file: File,

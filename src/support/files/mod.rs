@@ -14,7 +14,9 @@ use std::path::{Path, PathBuf};
 
 use draft::Draft;
 pub use identity::{is_same, is_standard_input};
-pub use locked::{Locked, append_whole, check_writable, exit_between_changes};
+pub use locked::{
+    Locked, append_whole, check_writable, exit_between_changes, open_for_sole_writer,
+};
 pub use replacement::{IncrementalFile, Replacement, write_atomically};
 
 /// A failure of the system, with the file that it concerns.

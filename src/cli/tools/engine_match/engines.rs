@@ -46,9 +46,6 @@ pub struct EngineArgs {
 
 impl EngineArgs {
     pub fn entrants(&self) -> Result<Vec<Entrant>, String> {
-        if self.list.0.len() < 2 {
-            return Err("a match needs two engines or more, as paths or with --engine".to_owned());
-        }
         let mut shared = Entrant::default();
         shared.player.options.clone_from(&self.option);
         shared.player.on_remark = Some(warn_once);

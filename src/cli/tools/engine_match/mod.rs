@@ -1,6 +1,7 @@
-//! `spielmann match`
+//! `spielmann match`, and the arguments that `spielmann tune` shares with it.
 
 mod adjudication;
+mod conditions;
 mod engines;
 
 use std::path::PathBuf;
@@ -9,19 +10,18 @@ use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 
-use self::adjudication::AdjudicationArgs;
-use self::engines::EngineArgs;
+pub use self::conditions::ConditionArgs;
+pub use self::engines::EngineArgs;
 use super::Status;
 use super::console::{self, Bar, print};
-use super::inputs::DialectArgs;
 use super::values::{count_up_to, number_in};
-use crate::arena::{Book, EloModel, Match, Openings, Schedule, Scoreboard, Sprt};
+use crate::arena::{EloModel, Match, Schedule, Scoreboard, Sprt};
 use crate::cli::warn;
+use crate::support::interrupt;
 use crate::support::progress::Progress;
-use crate::support::{interrupt, parallel};
 
 const DEFAULT_GAMES: u64 = 100;
-const MOST_GAMES: u64 = 10_000_000;
+pub const MOST_GAMES: u64 = 10_000_000;
 
 /// Play UCI engines against each other, and measure the differences
 #[derive(clap::Args)]
@@ -38,37 +38,20 @@ pub struct Args {
     /// The first engine plays each of the others [default: all play all]
     #[arg(long)]
     gauntlet: bool,
-    /// Start positions, as EPD or FEN lines, or games in a .pgn file [default: random, even ones]
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
-    /// Use only this much of each game in the openings [default: 24]
-    #[arg(long, value_name = "N", requires = "openings")]
-    opening_plies: Option<usize>,
     #[command(flatten)]
-    dialect: DialectArgs,
-    /// Generate the openings from Chess960 starts
-    #[arg(long, conflicts_with = "openings")]
-    chess960: bool,
-    /// Games at once [default: one for each core, or for two cores if an engine ponders]
-    #[arg(long, value_name = "N", value_parser = count_up_to::<usize>(1024))]
-    concurrency: Option<usize>,
+    conditions: ConditionArgs,
     /// Stop once a sequential test has chosen between two Elo differences, such as 0,15
     #[arg(long, value_name = "ELO0,ELO1", value_parser = bounds, allow_hyphen_values = true)]
     sprt: Option<(f64, f64)>,
     /// The scale of the test's bounds; fastchess and OpenBench default to normalized
     #[arg(long, value_name = "MODEL", value_parser = model(), default_value = "logistic", requires = "sprt")]
     sprt_model: EloModel,
-    #[command(flatten)]
-    adjudication: AdjudicationArgs,
     /// Add the games to this file
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
     /// Go on with the match in the --pgn file, whose settings must be the same
     #[arg(long, requires = "pgn")]
     resume: bool,
-    /// Seed for the openings and their order
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -105,35 +88,26 @@ impl Args {
 
     fn series(&self) -> Result<Match> {
         let entrants = self.engines.entrants().map_err(bad_usage)?;
+        if entrants.len() < 2 {
+            let cause = "a match needs two engines or more, as paths or with --engine";
+            return Err(bad_usage(cause.to_owned()));
+        }
         if self.sprt.is_some() && entrants.len() > 2 {
             return Err(bad_usage("--sprt compares two engines, and no more".to_owned()));
         }
-        let adjudication = self.adjudication.adjudication()?;
-        let openings = match &self.openings {
-            Some(path) => {
-                let book =
-                    Book { path, dialect: self.dialect.dialect(), plies: self.opening_plies };
-                book.read(self.seed, warn)?
-            }
-            None => Openings::generated(self.chess960, self.seed),
-        };
         let default_games = if self.sprt.is_some() { MOST_GAMES } else { DEFAULT_GAMES };
         let schedule = if self.gauntlet { Schedule::gauntlet } else { Schedule::round_robin };
-        let cores_a_game = 1 + usize::from(entrants.iter().any(|entrant| entrant.ponders));
+        let schedule = schedule(entrants.len(), self.games.unwrap_or(default_games).div_ceil(2));
         Ok(Match {
-            schedule: schedule(entrants.len(), self.games.unwrap_or(default_games).div_ceil(2)),
-            entrants,
-            openings,
-            adjudication,
             sprt: self.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, model: self.sprt_model }),
             is_open_ended: self.sprt.is_some() && self.games.is_none(),
-            boards: self.concurrency.unwrap_or((parallel::core_count() / cores_a_game).max(1)),
+            ..self.conditions.series(entrants, schedule)?
         })
     }
 }
 
 /// An error with the exit code of clap's own.
-fn bad_usage(cause: String) -> anyhow::Error {
+pub fn bad_usage(cause: String) -> anyhow::Error {
     clap::Error::raw(ErrorKind::ValueValidation, cause + "\n").into()
 }
 
