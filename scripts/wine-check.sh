@@ -101,13 +101,34 @@ a_hard_link_to_the_input_is_the_input() {
     grep -q 'is the input' said
 }
 
+# Windows fails a read of a locked file. Wine does not, so this checks that the reader takes its turn.
+a_reader_waits_for_the_lock() {
+    x86_64-w64-mingw32-gcc -x c - -o hold.exe <<'END'
+#include <windows.h>
+int main(void) {
+    OVERLAPPED start = {0};
+    DWORD count;
+    HANDLE file = CreateFileA("games.pgn", GENERIC_WRITE, 7, NULL, CREATE_ALWAYS, 0, NULL);
+    LockFileEx(file, LOCKFILE_EXCLUSIVE_LOCK, 0, MAXDWORD, MAXDWORD, &start);
+    WriteFile(file, "1. e4", 5, &count, NULL);
+    Sleep(5000);
+    return !WriteFile(file, " e5 *", 5, &count, NULL);
+}
+END
+    wine hold.exe &
+    until [[ -s games.pgn ]]; do sleep 0.1; done
+    expect "$(plies games.pgn)" 2
+    wait $!
+}
+
 mkdir -p "$work"
 build
 wineboot -i 2> /dev/null
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 for check in two_players_share_a_file a_failed_append_is_taken_back \
-    a_review_in_place_keeps_links_and_prose a_hard_link_to_the_input_is_the_input; do
+    a_review_in_place_keeps_links_and_prose a_hard_link_to_the_input_is_the_input \
+    a_reader_waits_for_the_lock; do
     echo "$check"
     mkdir "$scratch/$check"
     cd "$scratch/$check"

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use encoding_rs::Encoding;
-
 use super::AnalysisError;
 use super::suite::Problem;
 use crate::chess::{Game, Move, Position};
 use crate::engine::Engine;
+use crate::formats::Encoding;
 use crate::search::{Limits, Report, Score};
 use crate::support::StopHandle;
 
@@ -38,7 +37,7 @@ pub enum Judgement {
 /// The positions that have `bm` moves, and how many have none.
 pub fn read_puzzles(
     path: &Path,
-    encoding: Option<&'static Encoding>,
+    encoding: Option<Encoding>,
 ) -> Result<(Vec<Puzzle>, usize), AnalysisError> {
     let refusal = |cause: &str| Err(AnalysisError::Input(format!("{}: {cause}", path.display())));
     let (mut puzzles, mut skipped) = (Vec::new(), 0);

@@ -4,14 +4,13 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::path::Path;
 use std::{fmt, io};
 
-use encoding_rs::Encoding;
 use serde::Serialize;
 
 use super::lines::{Line, LineJson};
 use super::puzzle::Puzzle;
 use super::{Analyser, AnalysisError};
 use crate::chess::{Epd, Move};
-use crate::formats::{EpdFileError, EpdReader};
+use crate::formats::{Encoding, EpdFileError, EpdReader};
 use crate::player::EngineFault;
 use crate::search::{Limits, Report, Score};
 use crate::support::text::{printable, quoted};
@@ -65,7 +64,7 @@ impl Problem {
     /// The problems of a file, as a stream. Operations that make no sense are an error.
     pub fn all(
         path: &Path,
-        encoding: Option<&'static Encoding>,
+        encoding: Option<Encoding>,
     ) -> Result<impl Iterator<Item = Result<Self, AnalysisError>>, AnalysisError> {
         let problem = move |(epd, number): (Result<Epd, EpdFileError>, usize)| {
             let epd = epd?;
@@ -78,10 +77,7 @@ impl Problem {
     }
 
     /// Finds a bad line before the work. `None` if the file cannot be read twice.
-    pub fn count(
-        path: &Path,
-        encoding: Option<&'static Encoding>,
-    ) -> Result<Option<usize>, AnalysisError> {
+    pub fn count(path: &Path, encoding: Option<Encoding>) -> Result<Option<usize>, AnalysisError> {
         let count = || Self::all(path, encoding)?.try_fold(0, |count, it| it.map(|_| count + 1));
         path.is_file().then(count).transpose()
     }

@@ -17,12 +17,16 @@ pub struct Entrant {
     pub player: PlayerSpec,
     pub pace: Pace,
     pub ponders: bool,
+    /// Whether the program is started anew for each game.
+    pub restarts: bool,
 }
 
 /// How long an engine may think.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pace {
     pub time_control: Option<TimeControl>,
+    /// Whether it was told to have no clock, whatever the others have.
+    pub is_untimed: bool,
     /// For each move.
     pub limits: Limits,
 }
@@ -30,7 +34,8 @@ pub struct Pace {
 impl Pace {
     /// Fills the gaps from `shared`. A clock and a time for each move replace each other.
     pub fn or(self, shared: &Self) -> Self {
-        let has_time = self.time_control.is_some() || self.limits.move_time.is_some();
+        let has_time =
+            self.is_untimed || self.time_control.is_some() || self.limits.move_time.is_some();
         let timed = if has_time { &self } else { shared };
         let limits = Limits {
             move_time: timed.limits.move_time,
@@ -38,7 +43,7 @@ impl Pace {
             nodes: self.limits.nodes.or(shared.limits.nodes),
             ..Limits::new()
         };
-        Self { time_control: timed.time_control, limits }
+        Self { limits, ..*timed }
     }
 
     pub fn or_default_clock(self) -> Self {
@@ -148,8 +153,12 @@ mod tests {
 
     #[test]
     fn an_engines_own_limits_come_before_the_shared_ones() {
-        let shared = Pace { time_control: "5+1".parse().ok(), limits: Limits::new().nodes(9) };
-        let own = |limits| Pace { time_control: None, limits }.or(&shared).to_string();
+        let shared = Pace {
+            time_control: "5+1".parse().ok(),
+            limits: Limits::new().nodes(9),
+            is_untimed: false,
+        };
+        let own = |limits| Pace { limits, ..Pace::default() }.or(&shared).to_string();
         assert_eq!(own(Limits::new().nodes(3)), "tc=5+1 nodes=3");
         assert_eq!(own(Limits::new().move_time(Duration::from_secs(2))), "st=2 nodes=9");
         assert_eq!(Pace::default().or_default_clock().to_string(), "tc=8+0.08");

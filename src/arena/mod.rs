@@ -20,9 +20,9 @@ mod tally;
 mod tournament;
 pub mod tuning;
 
-pub use adjudication::{Adjudication, Adjudicator, Rules};
+pub use adjudication::{Adjudication, Adjudicator, Rules, Stage};
 pub use entrant::{Entrant, Pace};
-pub use openings::{Book, Openings};
+pub use openings::{Book, Openings, Order};
 pub use schedule::{Pair, Schedule};
 pub use scoreboard::Scoreboard;
 pub use sprt::{EloModel, Sprt};

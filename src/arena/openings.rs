@@ -1,16 +1,15 @@
 //! The openings of a match: from a book, or generated.
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
 use rand::seq::SliceRandom;
 
-use crate::chess::{Game, Move, Position};
+use crate::chess::{Epd, Game, Move, Position};
 use crate::engine::InlineEngine;
-use crate::engine::openings::{self, Balance};
-use crate::formats::EpdFileError;
+use crate::engine::openings::{self, Balance, MOST_OPENINGS};
 use crate::formats::pgn::{Dialect, Entry, Reader};
+use crate::formats::{EpdFileError, EpdReader};
 use crate::support::compression;
 use crate::support::files::FileError;
 use crate::support::random::random_stream;
@@ -35,11 +34,47 @@ pub struct Openings {
     pub(super) book: Vec<Opening>,
     pub(super) generates_chess960: bool,
     pub(super) seed: u64,
+    pub(super) order: Order,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Order {
+    /// As in the file, and not shuffled.
+    pub is_sequential: bool,
+    /// So many openings are left for the end.
+    pub skipped: usize,
+}
+
+impl Order {
+    /// The openings in this order, or as many of them as are kept in memory.
+    fn arrange<T, E>(
+        self,
+        book: impl Iterator<Item = Result<T, E>>,
+        seed: u64,
+    ) -> Result<Vec<T>, E> {
+        let mut kept = Vec::new();
+        if self.is_sequential {
+            let mut for_the_end = Vec::new();
+            for (index, opening) in book.enumerate().take(self.skipped + MOST_OPENINGS) {
+                let part = if index < self.skipped { &mut for_the_end } else { &mut kept };
+                part.extend(Some(opening?).filter(|_| part.len() < MOST_OPENINGS));
+            }
+            if kept.is_empty() {
+                return Ok(kept);
+            }
+            kept.extend(for_the_end.into_iter().take(MOST_OPENINGS - kept.len()));
+        } else {
+            kept = openings::sample(book, seed)?;
+            kept.shuffle(&mut random_stream(seed, 0));
+            if self.skipped < kept.len() { kept.rotate_left(self.skipped) } else { kept.clear() }
+        }
+        Ok(kept)
+    }
 }
 
 impl Openings {
     pub fn generated(is_chess960: bool, seed: u64) -> Self {
-        Self { book: Vec::new(), generates_chess960: is_chess960, seed }
+        Self { book: Vec::new(), generates_chess960: is_chess960, seed, order: Order::default() }
     }
 
     /// `judge` tells which generated openings are even.
@@ -72,16 +107,17 @@ pub struct Book<'a> {
     pub dialect: Dialect,
     /// Games are cut to this length. The default is `Book::USUAL_PLIES`, with a warning.
     pub plies: Option<usize>,
+    pub order: Order,
 }
 
 impl Book<'_> {
     /// Books of openings are seldom deeper, and whole games nearly always are.
     pub const USUAL_PLIES: usize = 24;
 
-    /// At least one opening, in a shuffled order.
+    /// At least one opening, in the order of play.
     pub fn read(&self, seed: u64, warn: impl Fn(String)) -> Result<Openings, BookError> {
         let warn = |message| warn(format!("{}: {message}", self.path.display()));
-        let (mut book, finished) = if compression::holds(self.path, &["pgn"]) {
+        let (book, finished) = if compression::holds(self.path, &["pgn"]) {
             self.read_games(seed, warn).map_err(FileError::at(self.path))?
         } else {
             self.read_positions(seed)?
@@ -90,23 +126,27 @@ impl Book<'_> {
             warn(format!("skipped openings in which the game is already over: {finished}"));
         }
         if book.is_empty() {
-            let cause = io::Error::other("the file holds no game that can be played on");
+            let cause = io::Error::other(match self.order.skipped {
+                0 => "the file holds no game that can be played on".to_owned(),
+                skipped => format!("the book has no opening {} to start with", skipped + 1),
+            });
             return Err(FileError::at(self.path)(cause).into());
         }
-        book.shuffle(&mut random_stream(seed, 0));
-        Ok(Openings { book, generates_chess960: false, seed })
+        Ok(Openings { book, generates_chess960: false, seed, order: self.order })
     }
 
     /// The playable openings, and the number of the others.
     fn read_positions(&self, seed: u64) -> Result<(Vec<Opening>, usize), EpdFileError> {
-        let positions = openings::sample_epd_file(self.path, self.dialect.encoding, seed)?;
-        let count = positions.len();
-        let book: Vec<Opening> = positions
-            .into_iter()
-            .filter(|epd| Game::from_position(epd.position).outcome().is_none())
-            .map(|epd| Opening { start: epd.position, moves: Box::default() })
-            .collect();
-        let finished = count - book.len();
+        let mut finished = 0;
+        let mut opening = |epd: Epd| {
+            let is_over = Game::from_position(epd.position).outcome().is_some();
+            finished += usize::from(is_over);
+            (!is_over).then(|| Opening { start: epd.position, moves: Box::default() })
+        };
+        let positions = EpdReader::open(self.path, self.dialect.encoding)?;
+        let book = self
+            .order
+            .arrange(positions.filter_map(|epd| epd.map(&mut opening).transpose()), seed)?;
         Ok((book, finished))
     }
 
@@ -126,8 +166,9 @@ impl Book<'_> {
                 (!is_over).then(|| Opening { start: *game.start(), moves: game.moves().into() }),
             )
         };
-        let entries = Reader::new(File::open(self.path)?, self.dialect)?;
-        let book = openings::sample(entries.filter_map(|entry| opening(entry).transpose()), seed)?;
+        let entries = Reader::open(self.path, self.dialect)?.telling(self.path);
+        let book =
+            self.order.arrange(entries.filter_map(|entry| opening(entry).transpose()), seed)?;
         doubt.into_iter().for_each(&warn);
         if cut > 0 && self.plies.is_none() {
             warn(format!("games cut to {limit} plies: {cut}; --opening-plies sets the length"));

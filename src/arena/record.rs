@@ -7,7 +7,6 @@ use super::referee::PlayedGame;
 use crate::chess::{Color, Verdict};
 use crate::formats::pgn::PgnGame;
 
-pub const EVENT: &str = "Engine match";
 /// White's and Black's count, if either has any.
 const ILLEGAL_LINES: &str = "IllegalLines";
 
@@ -40,7 +39,6 @@ pub fn record(
     entrants: [&Entrant; 2],
 ) -> PgnGame {
     let mut record = PgnGame::from_game(&played.game);
-    record.set_tag("Event", EVENT);
     record.set_tag("Round", id.round());
     record.set_tag("White", names[0]);
     record.set_tag("Black", names[1]);

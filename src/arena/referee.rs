@@ -1,7 +1,9 @@
 //! One game between two engines.
 
+use std::time::Duration;
+
 use super::ending::Ending;
-use super::{Adjudication, Adjudicator, Entrant};
+use super::{Adjudication, Adjudicator, Entrant, Stage};
 use crate::chess::{Color, Game, Move, Verdict};
 use crate::player::{Clocks, EngineFault, Fault, Player, Request};
 use crate::search::{Clock, Report, Score};
@@ -54,8 +56,8 @@ impl<'a> Referee<'a> {
         if let Ending::Fault(culprit, _) = &ending {
             *seats[culprit.index()] = None;
         }
-        for seat in seats {
-            seat.take_if(|player| player.stop_pondering().is_err());
+        for (seat, entrant) in seats.into_iter().zip(self.entrants) {
+            seat.take_if(|player| entrant.restarts || player.stop_pondering().is_err());
         }
         let is_stopped =
             self.stop.is_stopped() || matches!(ending, Ending::Fault(_, Fault::Interrupted));
@@ -92,13 +94,15 @@ impl<'a> Referee<'a> {
             }
         })?;
         self.illegal_lines[mover.index()] += answer.illegal_lines;
-        if self.clocks[mover.index()].as_mut().is_some_and(|it| it.charge(mover, answer.elapsed)) {
+        if self.has_flag_fallen(mover, answer.elapsed) {
             return Ok(Some(Ending::Flag(mover, Verdict::on_time(self.game.position(), mover))));
         }
 
         self.game.push(answer.best_move);
-        let judgement =
-            last.as_ref().map(|last| format!("{}/{} ", last.score, last.depth)).unwrap_or_default();
+        let judgement = last
+            .as_ref()
+            .map(|last| format!("{}/{} ", spelt(last.score), last.depth))
+            .unwrap_or_default();
         self.remarks.push(format!("{judgement}{:.3}s", answer.elapsed.as_secs_f64()));
         let ending = self.ending(mover, last.map(|last| last.score));
         if let Some(reply) = answer.expected_reply.filter(|_| ending.is_none()) {
@@ -107,18 +111,32 @@ impl<'a> Referee<'a> {
         Ok(ending)
     }
 
+    /// Charges a move's time. A time for each move is enforced only if it has a margin.
+    fn has_flag_fallen(&mut self, mover: Color, spent: Duration) -> bool {
+        let Entrant { pace, player, .. } = self.entrants[mover.index()];
+        let (margin, clocks) = (player.timeouts.margin, &mut self.clocks[mover.index()]);
+        let on_clock = clocks.map(|clocks| clocks.sides[mover.index()].remaining);
+        clocks.iter_mut().for_each(|clocks| _ = clocks.charge(mover, spent));
+        let mut allowances = on_clock.into_iter().chain(margin.and(pace.limits.move_time));
+        allowances.any(|allowed| spent > allowed + margin.unwrap_or_default())
+    }
+
     /// Whether the move that came with this score has ended the game.
     fn ending(&mut self, mover: Color, score: Option<Score>) -> Option<Ending> {
         let position = self.game.position();
-        let by_scores =
-            self.adjudicator.as_mut().and_then(|it| it.record(mover, score.map(centipawns)));
+        let by_scores = self
+            .adjudicator
+            .as_mut()
+            .and_then(|it| it.record(mover, score.map(centipawns), Stage::on_board(position)));
         let by_scores = by_scores.map(|verdict| match verdict {
             Verdict::Win(winner) => Verdict::on_resignation(position, !winner),
             Verdict::Draw => Verdict::Draw,
         });
+        let moves = self.game.moves().len() / 2;
+        let is_too_long = self.adjudication.max_moves.is_some_and(|most| moves >= most as usize);
         (self.game.outcome().map(Ending::Rules))
             .or_else(|| self.adjudication.tablebase_verdict(position).map(Ending::Tablebase))
-            .or(by_scores.map(Ending::Adjudication))
+            .or(by_scores.or(is_too_long.then_some(Verdict::Draw)).map(Ending::Adjudication))
     }
 
     fn let_ponder(&self, player: &mut Player, color: Color, reply: Move) {
@@ -138,6 +156,15 @@ impl<'a> Referee<'a> {
         // An opponent without a clock is shown with the mover's, since engines expect both.
         let clocks = clock(mover).map(|own| Color::ALL.map(|color| clock(color).unwrap_or(own)));
         Request { game, limits: &self.entrants[mover.index()].pace.limits, clocks, stop: self.stop }
+    }
+}
+
+/// A mate is given in plies, as cutechess-cli and fastchess write it and OpenBench reads it.
+fn spelt(score: Score) -> String {
+    match score {
+        Score::Mate(moves @ 1..) => format!("+M{}", 2 * i64::from(moves) - 1),
+        Score::Mate(moves) => format!("-M{}", -2 * i64::from(moves)),
+        Score::Centipawns(_) => score.to_string(),
     }
 }
 

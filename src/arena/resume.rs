@@ -1,44 +1,86 @@
 //! Finding a match's games in its PGN file.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::record::{EVENT, GameId, GameSummary};
+use super::record::{GameId, GameSummary};
 use super::settings::{self, Settings};
-use crate::formats::pgn::{Dialect, Entry, PgnGame, Reader};
-use crate::support::files::Locked;
-
-/// No game between engines is longer.
-const TAIL_BYTES: u64 = 1 << 20;
+use crate::chess::Game;
+use crate::formats::pgn::{Dialect, Entry, GameFile, PgnGame, Reader};
 
 pub type SavedGames = HashMap<GameId, GameSummary>;
 
-/// The games of the match with these settings. It is an error if the file holds only others.
-pub fn saved_games(path: &Path, settings: &Settings) -> io::Result<SavedGames> {
-    let (mut saved, mut last_other, mut is_empty) = (SavedGames::new(), None, true);
-    for entry in entries(path)? {
-        is_empty = false;
-        match match_game(entry?) {
-            Some((found, record)) if found == *settings => {
-                if let Some((id, summary)) = GameId::of(&record).zip(GameSummary::of(&record)) {
-                    saved.entry(id).or_insert(summary);
+/// What the games of one match are known by.
+pub struct Ours<'a> {
+    pub settings: &'a Settings,
+    pub event: &'a str,
+}
+
+impl Ours<'_> {
+    /// It is an error if the file holds only other games.
+    pub fn saved_games(&self, path: &Path) -> io::Result<SavedGames> {
+        let (mut saved, mut last_other, mut has_others) = (SavedGames::new(), None, false);
+        for entry in entries(path)? {
+            let entry = entry?;
+            has_others |= self.cut_off_length(&entry).is_none();
+            match match_game(entry) {
+                Some((found, record)) if self.settings.continues(&found) => {
+                    if let Some((id, summary)) = GameId::of(&record).zip(GameSummary::of(&record)) {
+                        saved.entry(id).or_insert(summary);
+                    }
                 }
+                Some((other, _)) => last_other = Some(other),
+                None => {}
             }
-            Some((other, _)) => last_other = Some(other),
-            None => {}
         }
-    }
-    if is_empty || !saved.is_empty() {
-        return Ok(saved);
-    }
-    Err(io::Error::other(match last_other {
-        Some(other) => {
-            format!("cannot resume the match in this file: {}", settings.differences(&other))
+        if !has_others || !saved.is_empty() {
+            return Ok(saved);
         }
-        None => "none of its games is from a match that can be resumed".to_owned(),
-    }))
+        Err(io::Error::other(match last_other {
+            Some(other) => {
+                format!(
+                    "cannot resume the match in this file: {}",
+                    self.settings.differences(&other)
+                )
+            }
+            None => "none of its games is from a match that can be resumed".to_owned(),
+        }))
+    }
+
+    /// A power cut can leave half a game. Returns how many there were.
+    pub fn remove_cut_off_games(&self, path: &Path) -> io::Result<usize> {
+        GameFile::remove(path, |entry| self.cut_off_length(entry))
+    }
+
+    /// How much of a game without a result this match has written, if any. The reader takes what
+    /// somebody has typed after it for more moves, but a match writes no empty line among those.
+    fn cut_off_length(&self, entry: &Entry) -> Option<usize> {
+        let (text, mut model) = (entry.text(), PgnGame::undated(&Game::new()));
+        model.set_tag("Event", self.event);
+        let (tags, rest) = first_paragraph(text).filter(|_| !entry.is_finished)?;
+        let tag = format!("[{} \"", settings::TAG);
+        let settings = tags.split_once(&tag).and_then(|(_, rest)| Some(rest.split_once('"')?.0));
+        let first_line = tags.split(['\r', '\n', '\0']).next()?;
+        let is_ours = match settings {
+            Some(found) => self.settings.continues(&Settings::from_tag(found)),
+            None => model.to_string().starts_with(first_line) && !starts_with_move(rest),
+        };
+        let moves = first_paragraph(rest).filter(|_| starts_with_move(rest));
+        is_ours.then(|| text.len() - moves.map_or(rest, |(_, after)| after).len())
+    }
+}
+
+/// The text up to its first empty line, and what follows the space there. `None` if it is empty.
+fn first_paragraph(text: &str) -> Option<(&str, &str)> {
+    let ends = ["\n\n", "\r\r", "\n\r\n"].into_iter().filter_map(|gap| text.find(gap));
+    let (first, rest) = text.split_at(ends.min().unwrap_or(text.len()));
+    (!first.is_empty()).then_some((first, rest.trim_start()))
+}
+
+fn starts_with_move(text: &str) -> bool {
+    let after_number = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    after_number.len() < text.len() && (after_number.is_empty() || after_number.starts_with('.'))
 }
 
 /// How many of the file's games a match of this many pairs would play again.
@@ -52,43 +94,14 @@ pub fn repeated_games(path: &Path, settings: &Settings, pairs: u64) -> io::Resul
 }
 
 fn entries(path: &Path) -> io::Result<impl Iterator<Item = io::Result<Entry>>> {
-    let reader = path.exists().then(|| Reader::new(File::open(path)?, Dialect::default()));
+    let reader = path.exists().then(|| Reader::open(path, Dialect::default()));
     Ok(reader.transpose()?.into_iter().flatten())
 }
 
 /// A whole game that a match has written.
 fn match_game(entry: Entry) -> Option<(Settings, PgnGame)> {
-    let is_whole = entry.text().lines().any(|line| ends_game(line.as_bytes()));
-    let record = entry.game.ok().filter(|_| is_whole)?;
+    let record = entry.game.ok().filter(|_| entry.is_finished)?;
     Some((Settings::from_tag(record.tag(settings::TAG)?), record))
-}
-
-fn ends_game(line: &[u8]) -> bool {
-    let is_tag = matches!(line, [b'[', first, ..] if first.is_ascii_alphabetic());
-    let ends_with = |result: &&str| line.trim_ascii_end().ends_with(result.as_bytes());
-    !is_tag && ["1-0", "0-1", "1/2-1/2", "*"].iter().any(ends_with)
-}
-
-/// A power cut can leave half a game, or zeros, at the end of the file. Tells whether it had.
-pub fn remove_torn_game(path: &Path) -> io::Result<bool> {
-    let mut file = Locked::open(path)?;
-    let start = file.length()?.saturating_sub(TAIL_BYTES);
-    let Some(kept) = whole_part(&file.read(start..u64::MAX)?) else { return Ok(false) };
-    file.replace_end(start + kept as u64, b"", b" ").map(|()| true)
-}
-
-/// The length of what comes before a torn end. Only what a match has written counts as one.
-fn whole_part(tail: &[u8]) -> Option<usize> {
-    let first_line = format!("[Event \"{EVENT}\"]").into_bytes();
-    let start = tail.windows(first_line.len()).rposition(|it| it == first_line)?;
-    let text = &tail[..tail.iter().rposition(|&byte| byte != 0)? + 1];
-    let lines = || text[start..].split(|&byte| byte == b'\n');
-    if !lines().any(ends_game) {
-        let is_alone = lines().skip(1).all(|line| !line.starts_with(b"[Event"));
-        return is_alone.then_some(start);
-    }
-    let torn_line = lines().next_back().filter(|line| first_line.starts_with(line));
-    Some(text.len() - torn_line.map_or(0, <[u8]>::len)).filter(|&length| length < tail.len())
 }
 
 #[cfg(test)]
@@ -108,12 +121,21 @@ mod tests {
             entrants: vec![entrant; 2],
             schedule: Schedule::round_robin(2, 5),
             openings: Openings::generated(false, seed),
-            adjudication: Adjudication { by_scores: Some(Rules::FOR_MATCHES), tables: None },
+            adjudication: Adjudication {
+                by_scores: Some(Rules::FOR_MATCHES),
+                tables: None,
+                max_moves: None,
+            },
+            event: Match::USUAL_EVENT.to_owned(),
             sprt: None,
             is_open_ended: false,
             boards: 1,
         };
         Settings::of(&series, &["Ann".to_owned(), "Bo".to_owned()])
+    }
+
+    fn saved_games(path: &Path, settings: &Settings) -> io::Result<SavedGames> {
+        Ours { settings, event: Match::USUAL_EVENT }.saved_games(path)
     }
 
     #[test]
@@ -126,19 +148,49 @@ mod tests {
         );
         let refusal = saved_games(FIXTURE.as_ref(), &settings(2)).unwrap_err().to_string();
         assert!(refusal.ends_with("it differs in the seed (1 then, 2 now)"), "{refusal}");
-        assert!(settings(1).differences(&Settings::from_tag("version:2")).contains("newer"));
+        assert!(settings(1).differences(&Settings::from_tag("version:3")).contains("newer"));
     }
 
     #[test]
-    fn a_game_that_is_cut_anywhere_is_removed_and_nothing_else_is() {
-        let text = std::fs::read(FIXTURE).unwrap();
-        let second = text.windows(6).rposition(|it| it == b"[Event").unwrap();
-        for end in second + 1..text.trim_ascii_end().len() {
-            assert_eq!(whole_part(&text[..end]), Some(second), "{end}");
-            assert_eq!(whole_part(&[&text[..end], &[0; 9]].concat()), Some(second), "{end}");
+    fn a_match_of_version_2_is_resumed() {
+        let saved = saved_games(FIXTURE.replace("version-1", "version-2").as_ref(), &settings(1));
+        assert_eq!(saved.unwrap().len(), 2);
+    }
+
+    fn tidied(text: &str, seed: u64) -> String {
+        let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        std::fs::write(&path, text).unwrap();
+        Ours { settings: &settings(seed), event: Match::USUAL_EVENT }
+            .remove_cut_off_games(&path)
+            .unwrap();
+        std::fs::read_to_string(&path).unwrap()
+    }
+
+    #[test]
+    fn a_game_that_is_cut_anywhere_is_removed_and_what_follows_it_stays() {
+        let text = std::fs::read_to_string(FIXTURE).unwrap();
+        let second = text.rfind("[Event").unwrap();
+        for end in (second + 1..text.trim_end().len()).rev().step_by(3) {
+            assert_eq!(
+                tidied(&(text[..end].to_owned() + "\0\0\0"), 1).trim_end(),
+                text[..second].trim_end()
+            );
+            for after in ["Some prose.", "[Event \"Club\"]\n\n1. e4 *"] {
+                let kept = tidied(&format!("{}\n\n{after}", &text[..end]), 1);
+                assert!(kept.starts_with(&text[..second]) && kept.ends_with(after), "{kept}");
+            }
         }
-        for after in ["", "Some prose.", "[Event \"Club\"]\n\n1. e4"] {
-            assert_eq!(whole_part(&[&text, after.as_bytes()].concat()), None);
+    }
+
+    #[test]
+    fn a_whole_game_or_another_matchs_is_never_removed() {
+        let text = std::fs::read_to_string(FIXTURE).unwrap();
+        let (with_note, cut) = (format!("{} {{Mine}}", text.trim_end()), &text[..text.len() - 9]);
+        for whole in
+            [with_note, text.replace('\n', "\r"), text.clone() + "[Event \"Club\"]\n\n1. e4"]
+        {
+            assert_eq!(tidied(&whole, 1), whole);
         }
+        assert_eq!(tidied(cut, 2), cut);
     }
 }

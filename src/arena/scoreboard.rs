@@ -43,7 +43,7 @@ struct HeadToHeadJson {
     draws: u64,
     losses: u64,
     pairs: [u64; 5],
-    score: f64,
+    score: Option<f64>,
     elo: Option<f64>,
     elo_margin: Option<f64>,
 }
@@ -105,7 +105,7 @@ impl Scoreboard {
     /// One line, for a progress bar.
     pub fn headline(&self) -> String {
         let mut text = self.results.game_count_text();
-        if self.is_head_to_head() {
+        if self.is_head_to_head() && self.pair_count() > 0 {
             text += &format!(", {}{}", self.all.score_text(), self.distinct.elo_text());
         }
         text.extend(self.test().map(|test| format!(", LLR {:+.2}", test.llr)));
@@ -131,8 +131,8 @@ impl Scoreboard {
             draws,
             losses,
             pairs: self.all.pairs,
-            score: self.all.score(),
-            elo: self.distinct.elo(),
+            score: Some(self.all.score()).filter(|_| self.pair_count() > 0),
+            elo: self.distinct.elo().filter(|_| self.pair_count() > 0),
             elo_margin: self.distinct.elo_margin(),
         };
         MatchJson {
@@ -143,7 +143,10 @@ impl Scoreboard {
             forfeits: &self.forfeits,
             illegal_lines: &self.illegal_lines,
             sprt: self.test(),
-            standings: self.results.ratings(None).standings,
+            standings: match self.pair_count() {
+                0 => Vec::new(),
+                _ => self.results.ratings(&[]).standings,
+            },
         }
     }
 
@@ -158,19 +161,22 @@ impl Scoreboard {
 impl fmt::Display for Scoreboard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { forfeits, illegal_lines, .. } = self;
+        if self.pair_count() == 0 {
+            return f.write_str("0 games: no pair was finished");
+        }
         let [a, b] = self.names() else {
             let [forfeits, lines] = [forfeits, illegal_lines].map(|it| self.named_counts(it));
             return write!(
                 f,
                 "{}\nforfeits: {forfeits}; illegal lines: {lines}",
-                self.results.ratings(None)
+                self.results.ratings(&[])
             );
         };
         writeln!(f, "{a} against {b}: {}", self.headline())?;
         writeln!(f, "pairs worth 0 to 2 points: {:?}", self.all.pairs)?;
         write!(f, "forfeits: {} and {}; ", forfeits[0], forfeits[1])?;
         write!(f, "illegal lines: {} and {}", illegal_lines[0], illegal_lines[1])?;
-        if let Some((Sprt { elo0, elo1, model }, test)) = self.sprt.zip(self.test()) {
+        if let Some((Sprt { elo0, elo1, model, .. }, test)) = self.sprt.zip(self.test()) {
             write!(f, "\nSPRT [{elo0}, {elo1}]: {} ({model} Elo)", test.decision)?;
         }
         Ok(())

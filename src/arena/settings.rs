@@ -6,10 +6,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use super::{Entrant, Match, Openings, Rules};
+use super::{Entrant, Match, Openings, Order, Rules, Sprt};
 
 pub const TAG: &str = "SpielmannMatch";
-const VERSION: &str = "1";
+const VERSION: &str = "2";
 /// A longer value is replaced by its checksum, since PGN limits a tag to 255 characters.
 const LONGEST_VALUE: usize = 22;
 
@@ -27,22 +27,36 @@ impl Settings {
             values.join(",")
         };
         let scores = series.adjudication.by_scores.map_or("none".to_owned(), |rules| {
-            let Rules { win_score, win_plies, draw_score, draw_plies, draw_from_ply } = rules;
+            let Rules { win_score, win_plies, draw_score, draw_plies, draw_from_ply, .. } = rules;
             format!("{win_score}/{win_plies},{draw_score}/{draw_plies}/{draw_from_ply}")
         });
         let tables = series.adjudication.tables.as_ref().map(|it| format!(",{}-men", it.max_men()));
-        let sprt = series.sprt.map(|it| format!("{},{},{}", it.elo0, it.elo1, it.model));
+        let most_moves = series.adjudication.max_moves.map(|moves| format!(",{moves}-moves"));
+        let sprt = series.sprt.map(|Sprt { elo0, elo1, model, error_rates }| {
+            let is_usual = error_rates == [Sprt::USUAL_ERROR_RATE; 2];
+            format!(
+                "{elo0},{elo1},{model}{}",
+                if is_usual { String::new() } else { format!("{error_rates:?}") }
+            )
+        });
         let settings = [
             ("version", VERSION.to_owned()),
             ("engines", checksum(&names.join("\n"))),
             ("builds", checksum(&builds(&series.entrants))),
             ("options", checksum(&each(options))),
-            ("limits", each(|entrant| entrant.pace.to_string())),
+            ("limits", each(limits)),
             ("pairing", if series.schedule.is_gauntlet { "gauntlet" } else { "all" }.to_owned()),
             ("openings", openings(&series.openings)),
             ("seed", series.openings.seed.to_string()),
-            ("adjudication", scores + &tables.unwrap_or_default()),
+            (
+                "adjudication",
+                scores + &tables.unwrap_or_default() + &most_moves.unwrap_or_default(),
+            ),
             ("sprt", sprt.unwrap_or("none".to_owned())),
+            (
+                "twosided",
+                series.adjudication.by_scores.is_none_or(|it| it.is_two_sided).to_string(),
+            ),
         ];
         Self(settings.map(|(key, value)| (key.to_owned(), shortened(value))).into())
     }
@@ -58,24 +72,39 @@ impl Settings {
         Self(settings.map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
     }
 
+    /// Whether games with the `old` settings belong to this match.
+    pub fn continues(&self, old: &Self) -> bool {
+        self.changes(old).next().is_none()
+    }
+
     /// Whether the same games would be played. A sequential test only decides how many.
     pub fn repeats(&self, old: &Self) -> bool {
-        self.0.iter().all(|(key, value)| key == "sprt" || old.get(key) == value)
+        self.changes(old).all(|(key, _)| key == "sprt")
+    }
+
+    fn changes(&self, old: &Self) -> impl Iterator<Item = &(String, String)> {
+        // Version 1 did not say how games were resigned.
+        let is_excused =
+            |key: &str| old.get("version") == "1" && ["version", "twosided"].contains(&key);
+        self.0.iter().filter(move |(key, value)| old.get(key) != value && !is_excused(key))
     }
 
     /// What has changed, in words for the user.
     pub fn differences(&self, old: &Self) -> String {
-        if old.get("version") != VERSION {
+        if self.changes(old).any(|(key, _)| key == "version") {
             return "it was played by a newer Spielmann".to_owned();
         }
         let describe = |(key, new): &(String, String)| match (key.as_str(), old.get(key)) {
             ("engines", _) => "the engines' names or order".to_owned(),
             ("builds", _) => "an engine's program or EvalFile".to_owned(),
-            ("options", _) => "the engines' options, arguments, folders or pondering".to_owned(),
+            ("options", _) => {
+                "the engines' options, arguments, folders, pondering or restarts".to_owned()
+            }
+            ("twosided", _) => "whether resigning is two-sided".to_owned(),
             (_, old) if old.starts_with('#') || new.starts_with('#') => format!("the {key}"),
             (_, old) => format!("the {key} ({old} then, {new} now)"),
         };
-        let changed = self.0.iter().filter(|(key, value)| old.get(key) != value);
+        let changed = self.changes(old);
         format!("it differs in {}", changed.map(describe).collect::<Vec<_>>().join(", and in "))
     }
 
@@ -100,6 +129,11 @@ fn checksum(text: &str) -> String {
     format!("#{:08x}", crc32fast::hash(text.as_bytes()))
 }
 
+fn limits(entrant: &Entrant) -> String {
+    let margin = entrant.player.timeouts.margin.map(|it| format!(" timemargin={}", it.as_millis()));
+    entrant.pace.to_string() + &margin.unwrap_or_default()
+}
+
 /// The order in which options were given is no difference.
 fn options(entrant: &Entrant) -> String {
     let player = &entrant.player;
@@ -108,7 +142,8 @@ fn options(entrant: &Entrant) -> String {
     let words = (options.iter().map(|(name, value)| format!("option.{name}={value}\n")))
         .chain(player.arguments.iter().map(|argument| format!("arg={argument}\n")))
         .chain(player.folder.iter().map(|folder| format!("dir={}\n", folder.display())))
-        .chain(entrant.ponders.then(|| "ponder\n".to_owned()));
+        .chain(entrant.ponders.then(|| "ponder\n".to_owned()))
+        .chain(entrant.restarts.then(|| "restart\n".to_owned()));
     words.collect()
 }
 
@@ -152,5 +187,9 @@ fn openings(openings: &Openings) -> String {
             format!("{} {}", opening.start, opening.start.san_line(&opening.moves)).as_bytes(),
         )
     });
-    format!("#{:08x}", checksums.fold(0, u32::wrapping_add))
+    let book = format!("#{:08x}", checksums.fold(0, u32::wrapping_add));
+    match openings.order {
+        order if order == Order::default() => book,
+        Order { is_sequential, skipped } => checksum(&format!("{book} {is_sequential} {skipped}")),
+    }
 }

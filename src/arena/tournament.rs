@@ -28,6 +28,8 @@ pub struct Match {
     pub schedule: Schedule,
     pub openings: Openings,
     pub adjudication: Adjudication,
+    /// The games' Event tag.
+    pub event: String,
     pub sprt: Option<Sprt>,
     /// The schedule is only a bound, and the test is meant to end the match.
     pub is_open_ended: bool,
@@ -61,6 +63,8 @@ enum Finished {
 }
 
 impl Match {
+    pub const USUAL_EVENT: &str = "Engine match";
+
     /// Starts each engine once. One that cannot even be set up is an error, and not a forfeit.
     /// `stop` ends the match at any time from now on.
     pub fn start(mut self, stop: &StopHandle) -> Result<Tournament, MatchError> {
@@ -153,15 +157,16 @@ impl Tournament {
     /// As `save_to`, but the match's games in the file count, and are not played again.
     pub fn resume_from(&mut self, path: &Path, warn: impl Fn(String)) -> Result<(), FileError> {
         let settings = self.use_file(path)?;
-        if resume::remove_torn_game(path).map_err(FileError::at(path))? {
-            warn(format!("{}: removed a half-written game from the end", path.display()));
-        }
-        self.saved = resume::saved_games(path, &settings).map_err(FileError::at(path))?;
+        let ours = resume::Ours { settings: &settings, event: &self.series.event };
+        self.saved = ours.saved_games(path).map_err(FileError::at(path))?;
         let (schedule, scoreboard) = (&self.series.schedule, &mut self.ledger.scoreboard);
         if self.saved.keys().any(|id| id.pair >= schedule.pair_count()) {
             let cause =
                 "cannot resume the match in this file: it has more games than --games asks for";
             return Err(FileError::at(path)(io::Error::other(cause)));
+        }
+        if ours.remove_cut_off_games(path).map_err(FileError::at(path))? > 0 {
+            warn(format!("{}: removed a half-written game", path.display()));
         }
         for pair in schedule.pairs_from(0) {
             match [0, 1].map(|game| self.saved.get(&GameId { pair: pair.number, game })) {
@@ -196,7 +201,7 @@ impl Tournament {
             let play =
                 |board: &mut Board, pair| (pair, series.play_pair(board, pair, saved, &games_over));
             let ending = parallel::map_in_order(boards, pairs, play, |(pair, games)| {
-                let entered = games.map(|games| ledger.enter(pair, games, &series.entrants, &warn));
+                let entered = games.map(|games| ledger.enter(pair, games, series, &warn));
                 on_pair(&ledger.scoreboard);
                 if matches!(entered, Some(Ok(()))) && !series.is_over(&ledger.scoreboard) {
                     return Continue(());
@@ -224,7 +229,7 @@ impl Ledger {
         &mut self,
         pair: Pair,
         games: [Finished; 2],
-        entrants: &[Entrant],
+        series: &Match,
         warn: impl Fn(String),
     ) -> Result<(), FileError> {
         let mut saving = Ok(());
@@ -243,7 +248,9 @@ impl Ledger {
                     played.ending
                 ));
             }
-            let mut record = record(played, id, names, seating.map(|index| &entrants[index]));
+            let mut record =
+                record(played, id, names, seating.map(|index| &series.entrants[index]));
+            record.set_tag("Event", &series.event);
             if let Some((path, settings)) = self.file.as_ref().filter(|_| saving.is_ok()) {
                 record.set_tag(settings::TAG, settings);
                 saving = GameFile::add(path, &record);

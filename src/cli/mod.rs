@@ -13,6 +13,7 @@ use crate::uci;
 /// The whole program. It is public only for the binary's sake, and is not part of the API.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    survive_file_size_limit();
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
     let Some(first) = arguments.first().map(|first| first.to_string_lossy()) else {
         return exit_code(uci::serve_standard_input());
@@ -31,6 +32,12 @@ pub fn main() -> ExitCode {
     exit_code(Err(io::Error::other(
         "this build has no subcommands; its arguments are UCI commands",
     )))
+}
+
+/// A write past `ulimit -f` then fails as on a full disk, and is taken back.
+fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
 }
 
 fn exit_code(result: io::Result<()>) -> ExitCode {

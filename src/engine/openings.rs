@@ -2,17 +2,16 @@
 
 use std::path::Path;
 
-use encoding_rs::Encoding;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::InlineEngine;
 use crate::chess::{Epd, Game, Position};
-use crate::formats::{EpdFileError, EpdReader};
+use crate::formats::{Encoding, EpdFileError, EpdReader};
 use crate::support::random::{Random, random_stream};
 
 /// Of a larger book, a sample of this many openings is kept.
-const MOST_OPENINGS: usize = 100_000;
+pub const MOST_OPENINGS: usize = 100_000;
 
 /// All of a book's openings or, so that memory does not grow with it, a fair sample of them
 /// (reservoir sampling).
@@ -32,7 +31,7 @@ pub fn sample<T, E>(book: impl Iterator<Item = Result<T, E>>, seed: u64) -> Resu
 /// A `sample` of an EPD file's positions, without their operations. It is never empty.
 pub fn sample_epd_file(
     path: &Path,
-    encoding: Option<&'static Encoding>,
+    encoding: Option<Encoding>,
     seed: u64,
 ) -> Result<Vec<Epd>, EpdFileError> {
     let bare = |epd: Epd| Epd::new(epd.position);

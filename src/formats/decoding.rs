@@ -1,154 +1,167 @@
-//! From bytes to text: chardetng names the encoding, and encoding_rs decodes.
+//! From bytes to text, by one rule for each file: a byte order mark; else UTF-8 where a line is
+//! valid; else the one encoding that chardetng names for the file.
 //!
-//! Each line that is not UTF-8 is decoded on its own, as files are often joined from several
-//! sources.
+//! The rule goes by lines because release 0.2 added games in UTF-8 to files in older encodings.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use super::Encoding;
+use crate::support::compression::Unpacked;
+use crate::support::notice;
+use crate::support::text::quoted;
 
 const BLOCK_BYTES: usize = 1 << 16;
-/// Detection is slow, and more text than this would not change its mind.
-const MOST_EVIDENCE_BYTES: usize = 1 << 18;
-/// A text with fewer different non-ASCII bytes says too little about its language.
-const ENOUGH_LETTERS: usize = 4;
+/// The guess is made from this much, counted from the first line that is not UTF-8.
+const LOOK_AHEAD_BYTES: usize = 1 << 19;
 
 /// A short text, such as a line from another program.
 pub fn decode(bytes: &[u8]) -> String {
-    str::from_utf8(bytes).map(str::to_owned).unwrap_or_else(|_| {
-        let mut detector = Detector::new();
-        detector.feed(bytes);
-        detector.guesses()[0].decode_without_bom_handling(bytes).0.into_owned()
-    })
+    str::from_utf8(bytes).map_or_else(|_| guess(bytes).decode(bytes).0.into_owned(), str::to_owned)
 }
 
 /// The whole text of a small file.
-pub fn decode_file(bytes: &[u8]) -> io::Result<String> {
-    let (mut decoder, mut text) = (Decoder::new(bytes, None)?, String::new());
-    while let Some(piece) = decoder.next_piece()? {
-        text += &piece.text();
-    }
+pub fn decode_file(bytes: Vec<u8>) -> io::Result<String> {
+    let mut decoder = Decoder::new(Unpacked::plain(io::Cursor::new(bytes)), None)?;
+    let mut text = String::new();
+    while decoder.read_into(&mut text)? {}
     Ok(text)
 }
 
-/// `None` if the encoding lacks one of the letters.
-pub fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
-    // The library reads UTF-16, but does not write it.
-    if is_utf16(encoding) {
-        let in_order = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
-        return Some(text.encode_utf16().flat_map(in_order).collect());
-    }
-    let (bytes, _, lacks_letters) = encoding.encode(text);
-    (!lacks_letters).then(|| bytes.into_owned())
+fn guess(bytes: &[u8]) -> Encoding {
+    let mut detector = Box::new(EncodingDetector::new(Iso2022JpDetection::Deny));
+    lines(bytes).filter(|line| !is_utf8(line)).for_each(|line| _ = detector.feed(line, false));
+    Encoding::Standard(detector.guess(None, Utf8Detection::Deny))
 }
 
-fn is_utf16(encoding: &'static Encoding) -> bool {
-    encoding == UTF_16LE || encoding == UTF_16BE
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|byte| b"\r\n".contains(byte))
 }
 
-struct Detector {
-    library: Box<EncodingDetector>,
-    letters: BTreeSet<u8>,
-    bytes_seen: usize,
-}
-
-impl Detector {
-    fn new() -> Self {
-        let library = Box::new(EncodingDetector::new(Iso2022JpDetection::Deny));
-        Self { library, letters: BTreeSet::new(), bytes_seen: 0 }
-    }
-
-    fn feed(&mut self, bytes: &[u8]) {
-        if self.bytes_seen < MOST_EVIDENCE_BYTES {
-            self.library.feed(bytes, false);
-            self.letters.extend(bytes.iter().filter(|byte| !byte.is_ascii()));
-            self.bytes_seen += bytes.len();
-        }
-    }
-
-    /// The likelier first. PGN's standard is Latin-1, so on little evidence the library is told to
-    /// expect a Western text, as it would from a French site.
-    fn guesses(&self) -> [&'static Encoding; 2] {
-        let [western, open] = [Some(b"fr".as_slice()), None]
-            .map(|domain| self.library.guess(domain, Utf8Detection::Deny));
-        if self.letters.len() < ENOUGH_LETTERS { [western, open] } else { [open, western] }
-    }
+fn is_utf8(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::utf8_valid_up_to(bytes) == bytes.len()
 }
 
 /// A run of bytes that can be decoded on its own.
-pub struct Piece {
-    pub bytes: Vec<u8>,
-    pub encoding: &'static Encoding,
+struct Chunk {
+    bytes: Vec<u8>,
+    encoding: Encoding,
 }
 
-impl Piece {
-    pub fn text(&self) -> std::borrow::Cow<'_, str> {
-        self.encoding.decode_without_bom_handling(&self.bytes).0
-    }
-}
-
-/// Cuts a stream into pieces, and gives each its encoding.
-pub struct Decoder<R> {
-    input: R,
-    /// Read, but not yet cut.
+/// The text of a file, or of each file of an archive in turn.
+pub struct Decoder {
+    input: Unpacked,
+    /// What notices call the input. Without a name there are none.
+    pub name: Option<String>,
+    chosen: Option<Encoding>,
+    /// Read, but not yet cut into chunks.
     rest: Vec<u8>,
-    pieces: VecDeque<Piece>,
-    /// The user's choice, or UTF-16.
-    fixed: Option<&'static Encoding>,
-    detector: Option<Detector>,
+    /// Met while looking ahead, and due after `rest`.
+    failure: Option<io::Error>,
+    chunks: VecDeque<Chunk>,
+    /// That of the byte order mark, or the user's choice.
+    fixed: Option<Encoding>,
+    guess: Option<Encoding>,
+    /// Whether any bytes of the present file could not be decoded.
+    pub is_malformed: bool,
 }
 
-impl<R: Read> Decoder<R> {
-    pub fn new(mut input: R, chosen: Option<&'static Encoding>) -> io::Result<Self> {
-        let mut rest = Vec::new();
-        input.by_ref().take(2).read_to_end(&mut rest)?;
-        let marked = Encoding::for_bom(&rest).map(|(encoding, _)| encoding);
-        // No library finds UTF-16 without its byte order mark.
-        let unmarked = match rest[..] {
-            [1..=255, 0] => Some(UTF_16LE),
-            [0, 1..=255] => Some(UTF_16BE),
-            _ => None,
+impl Decoder {
+    pub fn new(input: Unpacked, chosen: Option<Encoding>) -> io::Result<Self> {
+        let (rest, chunks) = Default::default();
+        let mut decoder = Self {
+            input,
+            name: None,
+            chosen,
+            rest,
+            failure: None,
+            chunks,
+            fixed: None,
+            guess: None,
+            is_malformed: false,
         };
-        let fixed = marked.or(chosen).or(unmarked);
-        Ok(Self { input, rest, pieces: VecDeque::new(), fixed, detector: None })
+        decoder.begin_file().map(|()| decoder)
+    }
+
+    /// For a part of a file whose guess has been made.
+    pub fn with_guess(mut self, guess: Encoding) -> Self {
+        self.guess = Some(guess);
+        self
+    }
+
+    /// Goes on from the end of one file of an archive, and tells whether there is another.
+    pub fn next_file(&mut self) -> io::Result<bool> {
+        let has_file = self.input.next_file()?;
+        for name in std::mem::take(&mut self.input.skipped) {
+            let notice = |input| format!("{input}: skipped {}, by its extension", quoted(&name));
+            self.name.iter().map(notice).for_each(notice::tell);
+        }
+        if has_file { self.begin_file().map(|()| true) } else { Ok(false) }
+    }
+
+    /// The present file's name within its archive.
+    pub fn member(&self) -> Option<&str> {
+        self.input.name.as_deref()
+    }
+
+    /// Tells the user something about the present file.
+    pub fn tell(&self, what: &str) {
+        let member = self.member().map(|name| format!(": {}", quoted(name))).unwrap_or_default();
+        self.name.iter().for_each(|name| notice::tell(format!("{name}{member}: {what}")));
     }
 
     /// The encoding of the text so far, apart from any lines in UTF-8.
-    pub fn encoding(&self) -> &'static Encoding {
-        self.fixed.or(self.detector.as_ref().map(|it| it.guesses()[0])).unwrap_or(UTF_8)
+    pub fn encoding(&self) -> Encoding {
+        self.fixed.or(self.guess).unwrap_or(Encoding::UTF_8)
     }
 
-    /// A sentence for the user, if the text so far fits two encodings.
-    pub fn doubt(&self) -> Option<String> {
-        let [taken, other] = self.detector.as_ref()?.guesses().map(Encoding::name);
-        (taken != other)
-            .then(|| format!("read as {taken}; if it is {other}, add --encoding {other}"))
+    pub fn is_guessing(&self) -> bool {
+        self.fixed.is_none()
     }
 
-    pub fn next_piece(&mut self) -> io::Result<Option<Piece>> {
-        if self.pieces.is_empty() {
+    /// Adds some text, and tells whether the present file had any left.
+    pub fn read_into(&mut self, text: &mut String) -> io::Result<bool> {
+        let Some(chunk) = self.next_chunk()? else { return Ok(false) };
+        let (decoded, is_malformed) = chunk.encoding.decode(&chunk.bytes);
+        *text += &decoded;
+        self.is_malformed |= is_malformed;
+        Ok(true)
+    }
+
+    fn begin_file(&mut self) -> io::Result<()> {
+        self.rest.clear();
+        self.input.by_ref().take(2).read_to_end(&mut self.rest)?;
+        // Two bytes show only the marks of UTF-16. That of UTF-8 is a valid line's beginning.
+        let marked = encoding_rs::Encoding::for_bom(&self.rest).map(|it| Encoding::Standard(it.0));
+        (self.fixed, self.guess, self.is_malformed) = (marked.or(self.chosen), None, false);
+        Ok(())
+    }
+
+    fn next_chunk(&mut self) -> io::Result<Option<Chunk>> {
+        if self.chunks.is_empty() {
             let block = self.read_block()?;
             self.cut(block);
         }
-        Ok(self.pieces.pop_front())
+        Ok(self.chunks.pop_front())
     }
 
     /// A block is empty only at the end, and never ends within a letter.
     fn read_block(&mut self) -> io::Result<Vec<u8>> {
         let end = loop {
+            if let Some(end) = self.end_of_block().filter(|&end| end > 0) {
+                break end;
+            }
             let length = self.rest.len();
             self.rest.resize(length + BLOCK_BYTES, 0);
-            let count = self.input.read(&mut self.rest[length..]);
+            let count =
+                self.failure.take().map_or_else(|| self.input.read(&mut self.rest[length..]), Err);
             self.rest.truncate(length + count.as_ref().unwrap_or(&0));
             match count {
                 Ok(0) => break length,
                 Err(error) if error.kind() != io::ErrorKind::Interrupted => return Err(error),
                 _ => {}
-            }
-            if let Some(end) = self.end_of_block().filter(|&end| end > 0) {
-                break end;
             }
         };
         let rest = self.rest.split_off(end);
@@ -157,9 +170,10 @@ impl<R: Read> Decoder<R> {
 
     fn end_of_block(&self) -> Option<usize> {
         let last = |fits: fn(&u8) -> bool| self.rest.iter().rposition(fits);
-        if let Some(encoding) = self.fixed.filter(|&encoding| is_utf16(encoding)) {
+        if let Some(encoding) = self.fixed.filter(|encoding| encoding.is_utf16()) {
             let end = self.rest.len() & !1;
-            let high_byte = self.rest[end.checked_sub(1 + usize::from(encoding == UTF_16BE))?];
+            let is_big_endian = encoding == Encoding::Standard(encoding_rs::UTF_16BE);
+            let high_byte = self.rest[end.checked_sub(1 + usize::from(is_big_endian))?];
             let is_half_letter = (0xd8..0xdc).contains(&high_byte);
             return Some(if is_half_letter { end - 2 } else { end });
         }
@@ -174,42 +188,53 @@ impl<R: Read> Decoder<R> {
     }
 
     fn cut(&mut self, block: Vec<u8>) {
-        let is_utf8 = |bytes: &[u8]| Encoding::utf8_valid_up_to(bytes) == bytes.len();
         if self.fixed.is_some() || is_utf8(&block) {
-            let piece = Piece { bytes: block, encoding: self.fixed.unwrap_or(UTF_8) };
-            return self.pieces.extend(Some(piece).filter(|piece| !piece.bytes.is_empty()));
+            let chunk = Chunk { bytes: block, encoding: self.fixed.unwrap_or(Encoding::UTF_8) };
+            return self.chunks.extend(Some(chunk).filter(|chunk| !chunk.bytes.is_empty()));
         }
-        let lines = || block.split_inclusive(|byte| b"\r\n".contains(byte));
-        let detector = self.detector.get_or_insert_with(Detector::new);
-        lines().filter(|line| !is_utf8(line)).for_each(|line| detector.feed(line));
-        let guess = self.encoding();
-        for line in lines() {
-            let encoding = if is_utf8(line) { UTF_8 } else { guess };
-            match self.pieces.back_mut().filter(|last| last.encoding == encoding) {
+        let guess = self.guess.unwrap_or_else(|| self.look_ahead(&block));
+        self.guess = Some(guess);
+        for line in lines(&block) {
+            let encoding = if is_utf8(line) { Encoding::UTF_8 } else { guess };
+            match self.chunks.back_mut().filter(|last| last.encoding == encoding) {
                 Some(last) => last.bytes.extend(line),
-                None => self.pieces.push_back(Piece { bytes: line.to_vec(), encoding }),
+                None => self.chunks.push_back(Chunk { bytes: line.to_vec(), encoding }),
             }
         }
     }
 
+    /// The evidence is the same bytes however the input comes, so every reading guesses alike.
+    fn look_ahead(&mut self, block: &[u8]) -> Encoding {
+        let start: usize = lines(block).take_while(|line| is_utf8(line)).map(<[u8]>::len).sum();
+        let more = self.input.by_ref().take(LOOK_AHEAD_BYTES as u64).read_to_end(&mut self.rest);
+        self.failure = more.err();
+        let mut evidence = [&block[start..], &self.rest].concat();
+        if evidence.len() >= LOOK_AHEAD_BYTES {
+            // Half a letter in UTF-8 would make its line count.
+            let end = evidence[..LOOK_AHEAD_BYTES].iter().rposition(u8::is_ascii);
+            evidence.truncate(end.unwrap_or(LOOK_AHEAD_BYTES));
+        }
+        guess(&evidence)
+    }
+
     /// Where places in the decoded text are among the bytes, with the encoding known by then.
     /// The places must be in order, and between letters.
-    pub fn byte_offsets(mut self, places: &[usize]) -> io::Result<Vec<(u64, &'static Encoding)>> {
+    pub fn byte_offsets(mut self, places: &[usize]) -> io::Result<Vec<(u64, Encoding)>> {
         let (mut found, mut text_start, mut byte_start) = (Vec::new(), 0, 0);
         while found.len() < places.len() {
-            let piece = self.next_piece()?.ok_or(io::ErrorKind::UnexpectedEof)?;
-            let text_end = text_start + piece.text().len();
-            let mut decoder = piece.encoding.new_decoder_without_bom_handling();
-            let (mut read, mut written) = (0, text_start);
+            let Chunk { bytes, encoding } =
+                self.next_chunk()?.ok_or(io::ErrorKind::UnexpectedEof)?;
+            let text_end = text_start + encoding.decode(&bytes).0.len();
+            let (mut lengths, mut read, mut written) = (encoding.lengths(&bytes), 0, text_start);
             while let Some(&place) = places.get(found.len()).filter(|&&place| place <= text_end) {
-                while written < place && read < piece.bytes.len() {
-                    written +=
-                        decoder.decode_to_utf8(&piece.bytes[read..=read], &mut [0; 32], false).2;
-                    read += 1;
+                while written < place
+                    && let Some(length) = lengths.next()
+                {
+                    (read, written) = (read + 1, written + length);
                 }
-                found.push((byte_start + read as u64, self.encoding()));
+                found.push((byte_start + read, self.encoding()));
             }
-            (text_start, byte_start) = (text_end, byte_start + piece.bytes.len() as u64);
+            (text_start, byte_start) = (text_end, byte_start + bytes.len() as u64);
         }
         Ok(found)
     }
@@ -217,60 +242,61 @@ impl<R: Read> Decoder<R> {
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
-
     use super::*;
 
-    fn read(bytes: &[u8], chosen: Option<&'static Encoding>) -> (String, Option<String>) {
-        let mut decoder = Decoder::new(bytes, chosen).unwrap();
-        let pieces = std::iter::from_fn(|| decoder.next_piece().unwrap());
-        (pieces.map(|piece| piece.text().into_owned()).collect(), decoder.doubt())
+    fn encoded(text: &str, name: &str) -> Vec<u8> {
+        name.parse::<Encoding>().unwrap().encode(text).unwrap()
     }
 
     #[test]
     fn names_are_read_in_their_own_encoding() {
         for (text, encoding) in [
-            ("[White \"Ботвинник, Михаил\"]\n", WINDOWS_1251),
-            ("[White \"Dvořák, Čeněk\"]\n[Site \"Piešťany\"]\n", WINDOWS_1250),
-            ("1. d4 { マスターの一手です } *\n", SHIFT_JIS),
-            ("[Site \"Tromsø\"]\n", WINDOWS_1252),
-            ("[White \"Eugène\"]\n", WINDOWS_1252),
-            ("1.\u{a0}e4\u{a0}e5 ± ½-½\n", WINDOWS_1252),
-            ("{ Après ça, le cavalier gêne la dame: voilà l'idée }\n", WINDOWS_1252),
+            ("[White \"Ботвинник, Михаил\"]\n", "windows-1251"),
+            ("[White \"Dvořák, Čeněk\"]\n[Site \"Piešťany\"]\n", "windows-1250"),
+            ("1. d4 { マスターの一手です } *\n", "shift-jis"),
+            ("[White \"Hübner\"]\n", "latin-1"),
+            ("{ Après ça, le cavalier gêne la dame: voilà l'idée }\n", "latin-1"),
         ] {
-            assert_eq!(read(&encode(text, encoding).unwrap(), None).0, text);
+            assert_eq!(decode_file(encoded(text, encoding)).unwrap(), text);
         }
     }
 
     #[test]
-    fn too_little_text_is_doubted_and_the_users_choice_settles_it() {
-        let bytes = encode("[White \"Ljubojević\"]\n", WINDOWS_1250).unwrap();
-        assert!(read(&bytes, None).1.unwrap().ends_with("add --encoding windows-1250"));
-        assert_eq!(read(&bytes, Some(WINDOWS_1250)), ("[White \"Ljubojević\"]\n".to_owned(), None));
+    fn a_file_has_one_guess_however_long_it_is() {
+        let filler = "1. e4 e5 *\n".repeat(LOOK_AHEAD_BYTES / 10);
+        let text = format!("Perić\n{filler}Dvořák, Čeněk, Piešťany\nPerić\n{filler}Perić");
+        let read = decode_file(encoded(&text, "windows-1250")).unwrap();
+        let names = Vec::from_iter(read.lines().filter(|line| line.starts_with("Peri")));
+        assert_eq!(names, [names[0]; 3]);
     }
 
     #[test]
     fn a_file_joined_from_two_encodings_is_read() {
         let bytes = ["\u{feff}Таль\n".as_bytes(), b"H\xfcbner\n", "Réti".as_bytes()].concat();
-        assert_eq!(read(&bytes, None).0, "\u{feff}Таль\nHübner\nRéti");
+        assert_eq!(decode_file(bytes).unwrap(), "\u{feff}Таль\nHübner\nRéti");
     }
 
     #[test]
     fn no_letter_is_cut_and_every_place_is_found_again() {
-        for (unit, encoding) in [
-            ("aé𝄞", UTF_8),
-            ("aé𝄞", UTF_16LE),
-            ("aé𝄞b", UTF_16BE),
-            ("マスターの一手です\n", SHIFT_JIS),
+        for (unit, name, is_chosen) in [
+            ("aé𝄞", "utf-8", false),
+            ("\u{feff}aé𝄞", "utf-16le", false),
+            ("aé𝄞b", "utf-16be", true),
+            ("マスターの一手です\n", "shift_jis", false),
+            ("Jörg ░", "cp850", true),
         ] {
-            let (text, unit_bytes) = (unit.repeat(40_000), encode(unit, encoding).unwrap().len());
-            let bytes = encode(&text, encoding).unwrap();
-            assert!(read(&bytes, None).0 == text, "{}", encoding.name());
-            let counts = [0, 1, 30_000, 40_000];
-            let decoder = Decoder::new(bytes.as_slice(), None).unwrap();
+            let (text, encoding) = (unit.repeat(40_000), name.parse::<Encoding>().unwrap());
+            let decoder = || {
+                let input = Unpacked::plain(io::Cursor::new(encoded(&text, name)));
+                Decoder::new(input, is_chosen.then_some(encoding)).unwrap()
+            };
+            let (mut reader, mut read) = (decoder(), String::new());
+            while reader.read_into(&mut read).unwrap() {}
+            assert!(read == text, "{name}");
+            let counts = [1, 30_000, 40_000];
             assert_eq!(
-                decoder.byte_offsets(&counts.map(|count| count * unit.len())).unwrap(),
-                counts.map(|count| ((count * unit_bytes) as u64, encoding))
+                decoder().byte_offsets(&counts.map(|count| count * unit.len())).unwrap(),
+                counts.map(|count| ((count * encoded(unit, name).len()) as u64, encoding))
             );
         }
     }

@@ -1,14 +1,15 @@
 //! Files of positions, one EPD or FEN to a line, read as a stream.
 
-use std::fs::File;
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
-
+use super::Encoding;
 use super::decoding::Decoder;
 use crate::chess::{Epd, EpdError};
-use crate::support::compression::{self, Stream};
+use crate::support::compression::Unpacked;
+use crate::support::files::SharedFile;
+use crate::support::text::{printable, quoted};
 
 /// The largest opening books in use are under 200 MB.
 const MAX_BYTES: u64 = 256 << 20;
@@ -38,7 +39,7 @@ enum Problem {
 /// Gives at least one item. An error is the last.
 pub struct EpdReader {
     path: PathBuf,
-    decoder: Decoder<Stream<'static>>,
+    decoder: Decoder,
     /// Decoded text, of which `place` bytes have been used.
     text: String,
     place: usize,
@@ -50,10 +51,11 @@ pub struct EpdReader {
 }
 
 impl EpdReader {
-    pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self, EpdFileError> {
+    pub fn open(path: &Path, encoding: Option<Encoding>) -> Result<Self, EpdFileError> {
         let open = || {
-            let file = File::open(super::as_spelt_on_disk(path))?;
-            if file.metadata()?.len() > MAX_BYTES {
+            let on_disk = super::as_spelt_on_disk(path);
+            let file = SharedFile::open(&on_disk)?;
+            if fs::metadata(on_disk)?.len() > MAX_BYTES {
                 return Err(Problem::TooLarge);
             }
             Ok(Self::new(path, file, encoding)?)
@@ -64,11 +66,13 @@ impl EpdReader {
     fn new(
         path: &Path,
         input: impl Read + Send + 'static,
-        encoding: Option<&'static Encoding>,
+        encoding: Option<Encoding>,
     ) -> io::Result<Self> {
+        let mut decoder = Decoder::new(Unpacked::new(input, &["epd", "fen"])?, encoding)?;
+        decoder.name = Some(path.display().to_string());
         Ok(Self {
             path: path.to_owned(),
-            decoder: Decoder::new(compression::unpacked(input, &["epd", "fen"])?, encoding)?,
+            decoder,
             text: String::new(),
             place: 0,
             bytes_read: 0,
@@ -80,6 +84,22 @@ impl EpdReader {
     }
 
     fn next_position(&mut self) -> Result<Option<Epd>, Problem> {
+        loop {
+            if let Some(epd) = self.next_in_file()? {
+                self.has_position = true;
+                return Ok(Some(epd));
+            }
+            if self.decoder.is_malformed {
+                self.decoder.tell(&format!("some bytes are not {}", self.decoder.encoding()));
+            }
+            if !self.decoder.next_file()? {
+                return if self.has_position { Ok(None) } else { Err(Problem::Empty) };
+            }
+            (self.line_number, self.may_be_title) = (0, true);
+        }
+    }
+
+    fn next_in_file(&mut self) -> Result<Option<Epd>, Problem> {
         while let Some(line) = self.next_line()? {
             // Editors leave a byte order mark at the start, and old ones Ctrl-Z at the end.
             let is_blank = |c: char| c.is_whitespace() || "\u{feff}\x1a".contains(c);
@@ -89,11 +109,11 @@ impl EpdReader {
             }
             let is_title = std::mem::take(&mut self.may_be_title) && line.matches('/').count() < 4;
             if !is_title {
-                self.has_position = true;
                 return line.parse().map(Some).map_err(|it| Problem::Line(self.line_number, it));
             }
+            self.decoder.tell(&format!("skipped the title {}", quoted(line)));
         }
-        if self.has_position { Ok(None) } else { Err(Problem::Empty) }
+        Ok(None)
     }
 
     /// The next line's place in `text`.
@@ -118,11 +138,11 @@ impl EpdReader {
     }
 
     fn read_more(&mut self) -> Result<bool, Problem> {
-        let Some(piece) = self.decoder.next_piece()? else { return Ok(false) };
         self.text.drain(..std::mem::take(&mut self.place));
-        self.text += &piece.text();
-        self.bytes_read += piece.bytes.len() as u64;
-        if self.bytes_read > MAX_BYTES { Err(Problem::TooLarge) } else { Ok(true) }
+        let length = self.text.len();
+        let has_more = self.decoder.read_into(&mut self.text)?;
+        self.bytes_read += (self.text.len() - length) as u64;
+        if self.bytes_read > MAX_BYTES { Err(Problem::TooLarge) } else { Ok(has_more) }
     }
 }
 
@@ -132,7 +152,10 @@ impl Iterator for EpdReader {
     fn next(&mut self) -> Option<Self::Item> {
         let next = if self.has_ended { None } else { self.next_position().transpose() };
         self.has_ended = !matches!(next, Some(Ok(_)));
-        Some(next?.map_err(|problem| EpdFileError { path: self.path.clone(), problem }))
+        let path = || {
+            self.decoder.member().map_or(self.path.clone(), |name| self.path.join(printable(name)))
+        };
+        Some(next?.map_err(|problem| EpdFileError { path: path(), problem }))
     }
 }
 
@@ -156,7 +179,7 @@ mod tests {
             plain.replace('\n', "\r").into_bytes(),
             plain.chars().map(|letter| letter as u8).collect(),
             format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            plain.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         ] {
             assert_eq!(parse(bytes).unwrap(), expected);
         }

@@ -1,6 +1,7 @@
 //! Other people's file formats: PGN, EPD files, Polyglot books and Syzygy tables.
 
 mod decoding;
+mod encoding;
 mod epd_file;
 pub mod pgn;
 mod polyglot;
@@ -12,6 +13,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use decoding::{decode, decode_file};
+pub use encoding::Encoding;
 pub use epd_file::{EpdFileError, EpdReader};
 pub use polyglot::Book;
 pub use syzygy::{Dtz, SyzygyFiles, Wdl};

@@ -35,7 +35,7 @@ pub struct Client {
 
 impl Client {
     pub fn start(program: &Path, spec: &PlayerSpec) -> Result<Self, Fault> {
-        let process = Process::start(program, &spec.arguments, spec.folder.as_deref());
+        let process = Process::start(program, spec);
         let mut client = Self {
             process: process.map_err(Fault::Start)?,
             name: printable(&program.file_stem().unwrap_or_default().to_string_lossy()),

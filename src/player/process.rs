@@ -1,13 +1,16 @@
 //! Another program, spoken to in lines. Nothing it does can block us, and nothing outlives us.
 
+use std::fs::File;
 use std::io::{self, BufReader, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::PlayerSpec;
 use crate::formats::decode;
+use crate::support::files::FileError;
 use crate::support::lines::bounded_lines;
 
 /// How long a program gets to end by itself.
@@ -22,13 +25,18 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(program: &Path, arguments: &[String], folder: Option<&Path>) -> io::Result<Self> {
+    pub fn start(program: &Path, spec: &PlayerSpec) -> io::Result<Self> {
         let mut command = Command::new(program);
-        command.args(arguments);
-        if let Some(folder) = folder {
+        command.args(&spec.arguments);
+        if let Some(folder) = &spec.folder {
             command.current_dir(folder);
         }
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let open_log = |path: &PathBuf| {
+            let log = File::options().create(true).append(true).open(path);
+            log.map(Stdio::from).map_err(|cause| io::Error::other(FileError::at(path)(cause)))
+        };
+        let errors = spec.error_log.as_ref().map_or_else(|| Ok(Stdio::null()), open_log)?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(errors);
         // In a group of its own, so that what a wrapper script starts can be ended with it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);

@@ -15,6 +15,8 @@ pub struct PlayerSpec {
     pub arguments: Vec<String>,
     /// The program's working directory.
     pub folder: Option<PathBuf>,
+    /// The file that the program's standard error is added to.
+    pub error_log: Option<PathBuf>,
     pub options: Vec<(String, String)>,
     pub timeouts: Timeouts,
     /// Ends any wait for the program, which is of no use afterwards.

@@ -33,7 +33,8 @@ impl Period {
             Some((minutes, rest)) => seconds(minutes)? * 60 + seconds(rest)?,
             None => seconds(base)?,
         };
-        Some(Self { moves, base, increment: seconds(increment)? }).filter(|_| !base.is_zero())
+        let increment = seconds(increment)?;
+        Some(Self { moves, base, increment }).filter(|_| !(base + increment).is_zero())
     }
 }
 
@@ -107,7 +108,12 @@ pub struct Clocks {
 impl Clocks {
     pub fn new(control: TimeControl) -> Self {
         let Period { moves, base, increment } = control.period(0);
-        let clock = Clock { remaining: base, increment, moves_to_go: moves };
+        // With an increment alone, the first move has one too.
+        let clock = Clock {
+            remaining: if base.is_zero() { increment } else { base },
+            increment,
+            moves_to_go: moves,
+        };
         Self { control, sides: [clock; 2], periods_done: [0; 2] }
     }
 

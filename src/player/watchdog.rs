@@ -20,12 +20,14 @@ pub struct Timeouts {
     pub ready: Duration,
     /// For a move that has neither a clock nor a time limit.
     pub untimed_move: Option<Duration>,
+    /// How far a move may pass its clock or time limit and still count.
+    pub margin: Option<Duration>,
 }
 
 impl Default for Timeouts {
     fn default() -> Self {
         let [greeting, ready] = [20, 60].map(Duration::from_secs);
-        Self { greeting, ready, untimed_move: None }
+        Self { greeting, ready, untimed_move: None, margin: None }
     }
 }
 
@@ -43,6 +45,7 @@ impl Watchdog {
     pub fn new(request: &Request, timeouts: Timeouts, started: Instant) -> Self {
         let on_clock = request.movers_clock().map(|clock| clock.remaining);
         let allowed = on_clock.into_iter().chain(request.limits.move_time).min();
+        let allowed = allowed.map(|it| it.saturating_add(timeouts.margin.unwrap_or_default()));
         Self {
             timeouts,
             started,

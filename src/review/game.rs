@@ -5,7 +5,7 @@ use std::fmt;
 use super::judgement::Judgement;
 use super::opening::Opening;
 use crate::chess::Color;
-use crate::formats::pgn::PgnGame;
+use crate::formats::pgn::{PgnGame, name_key, name_words};
 use crate::support::text::printable;
 
 /// Where a game was found.
@@ -47,8 +47,14 @@ impl Review {
 
     /// The colours that this player had, or both.
     pub fn sides_of(&self, player: Option<&str>) -> Vec<Color> {
-        let names = self.game.players();
-        Color::ALL.into_iter().filter(|color| is_wanted(names[color.index()], player)).collect()
+        let (names, player) = (self.game.players(), player.map(str::trim));
+        // Engines whose names differ only in case or spacing meet each other.
+        let is_rival = |color: Color| {
+            let [own, other] = [color, !color].map(|color| names[color.index()]);
+            Some(other) == player && own != other && name_key(own) == name_key(other)
+        };
+        let is_meant = |&color: &Color| is_wanted(names[color.index()], player) && !is_rival(color);
+        Color::ALL.into_iter().filter(is_meant).collect()
     }
 
     /// As in `Ann - Bo`.
@@ -63,8 +69,8 @@ pub fn has_player(game: &PgnGame, player: Option<&str>) -> bool {
 
 /// Whether a name is the one asked for, or has all its words: `carlsen` fits `Carlsen, Magnus`.
 fn is_wanted(name: &str, wanted: Option<&str>) -> bool {
-    let words = |text: &str| -> Vec<String> {
-        text.split([' ', ',']).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
-    };
-    wanted.is_none_or(|wanted| words(wanted).iter().all(|word| words(name).contains(word)))
+    wanted.is_none_or(|wanted| {
+        let words = name_words(name);
+        name_key(wanted) == words.concat() || name_words(wanted).iter().all(|it| words.contains(it))
+    })
 }

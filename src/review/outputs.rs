@@ -86,7 +86,7 @@ impl Outputs {
     ) -> Result<(), FileError> {
         match (&mut self.games, review) {
             (Some(GamesOutput::InPlace(revision)), Ok(review)) => {
-                revision.replace(entry.number, entry.text(), &annotated(review));
+                revision.replace(entry.number, entry.text(), annotated(review));
             }
             (Some(GamesOutput::Copy(file)), Ok(review)) => {
                 file.append(annotated(review).to_string().as_bytes())?;

@@ -6,6 +6,7 @@ pub mod files;
 pub mod interrupt;
 pub mod lines;
 pub mod memory;
+pub mod notice;
 #[cfg(feature = "tools")]
 pub mod parallel;
 #[cfg(feature = "tools")]

@@ -11,7 +11,7 @@ use crate::chess::{Bitboard, Color, Piece, Square};
 use crate::nnue::inputs::Perspective;
 use crate::nnue::inputs::pieces::{self, Placement};
 use crate::nnue::{ACTIVATION_ONE, Architecture, Network, SCALE, Tensor};
-use crate::support::files::{self, FileError};
+use crate::support::files::{FileError, Replacement};
 use crate::support::progress::Progress;
 use crate::support::random::{Random, random_stream};
 
@@ -86,10 +86,10 @@ impl Model {
     }
 
     /// Writes the network, and beside it the weights in full precision.
-    pub fn save(&self, path: &Path) -> Result<Network, FileError> {
-        let network = self.quantised();
-        floats::save(&Self::weights_path(path), &weights_label(&network), self.numbers())?;
-        files::write_atomically(path, &network.to_bytes())?;
+    pub fn save(&self, file: Replacement) -> Result<Network, FileError> {
+        let (network, weights_path) = (self.quantised(), Self::weights_path(file.path()));
+        file.commit_with(&network.to_bytes())?;
+        floats::save(&weights_path, &weights_label(&network), self.numbers())?;
         Ok(network)
     }
 

@@ -9,7 +9,7 @@ use rand::RngExt;
 use super::TrainError;
 use super::data::{DataReader, DataWriter, GameRecord, Provenance};
 use super::endings::random_ending;
-use crate::arena::{Adjudicator, Rules};
+use crate::arena::{Adjudicator, Rules, Stage};
 use crate::chess::{Game, Position, Verdict};
 use crate::engine::InlineEngine;
 use crate::engine::openings::{self, Balance};
@@ -18,8 +18,14 @@ use crate::support::parallel;
 use crate::support::random::{Random, random_stream};
 
 /// On the network's scale, where 1,500 is an expected result of 98%.
-pub const ADJUDICATION: Rules =
-    Rules { win_score: 1500, win_plies: 6, draw_score: 12, draw_plies: 12, draw_from_ply: 70 };
+pub const ADJUDICATION: Rules = Rules {
+    win_score: 1500,
+    win_plies: 6,
+    is_two_sided: true,
+    draw_score: 12,
+    draw_plies: 12,
+    draw_from_ply: 70,
+};
 /// The amount of data limits the network more than its depth does.
 const USUAL_SOFT_NODES: u32 = 200;
 /// Some games are played out, so that the network also sees how won positions are won.
@@ -132,8 +138,9 @@ pub fn play_game(
             break Verdict::Draw;
         };
         moves.push((chosen.best_move, chosen.value as i16));
+        let stage = Stage { plies: moves.len() as u32, is_progress: false };
         if let Some(verdict) =
-            adjudicator.record(game.position().side_to_move(), Some(chosen.value))
+            adjudicator.record(game.position().side_to_move(), Some(chosen.value), stage)
         {
             break verdict;
         }

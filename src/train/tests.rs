@@ -6,6 +6,7 @@ use super::*;
 use crate::chess::Position;
 use crate::nnue::Architecture;
 use crate::nnue::tests::frozen;
+use crate::support::files::Replacement;
 use crate::support::progress::Silent;
 
 pub fn fixture(name: &str) -> PathBuf {
@@ -110,7 +111,7 @@ fn weights_keep_their_precision_beside_their_own_network_only() {
     let folder = tempfile::tempdir().unwrap();
     let (path, model) =
         (folder.path().join("a.nnue"), Model::untrained(Architecture::plain(32, 1), 1));
-    assert!(Model::from_network(&model.save(&path).unwrap()) != model);
+    assert!(Model::from_network(&model.save(Replacement::new(&path).unwrap()).unwrap()) != model);
     assert!(Model::load(&path, &Silent).unwrap() == model);
     fs::copy(fixture("version-1.nnue"), &path).unwrap();
     assert!(Model::load(&path, &Silent).unwrap() == Model::from_network(&frozen()));

@@ -13,6 +13,7 @@ use tempfile::SpooledTempFile;
 
 use super::study::Study;
 use super::widgets;
+use crate::formats::Encoding;
 use crate::formats::pgn::{Dialect, Entry, PieceLetters, Reader};
 use crate::support::text::printable;
 
@@ -128,7 +129,7 @@ impl GameList {
 
     /// `None` for a game that cannot be read.
     pub fn open(&mut self, index: usize) -> Option<Study> {
-        let dialect = Dialect { encoding: Some(encoding_rs::UTF_8), pieces: self.pieces };
+        let dialect = Dialect { encoding: Some(Encoding::UTF_8), pieces: self.pieces };
         let entry =
             Reader::new(io::Cursor::new(self.stored(index)?.1), dialect).ok()?.next()?.ok()?;
         Some(Study::new(entry.game.ok()?, self.skipped + index + 1))

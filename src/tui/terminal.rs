@@ -12,7 +12,7 @@ use ratatui::crossterm::event::{
 use ratatui::crossterm::execute;
 
 use super::TuiError;
-use crate::support::StopHandle;
+use crate::support::{StopHandle, notice};
 
 /// Often enough for a clock's tenths and an engine's lines.
 const TICK: Duration = Duration::from_millis(50);
@@ -44,6 +44,10 @@ impl Drop for Takeover {
 
 /// Runs a screen until it is left, Ctrl-C is pressed, `stop` is stopped, or it fails.
 pub fn show(screen: &mut impl Screen, stop: &StopHandle) -> Result<(), TuiError> {
+    notice::hold_during(|| take_over(screen, stop))
+}
+
+fn take_over(screen: &mut impl Screen, stop: &StopHandle) -> Result<(), TuiError> {
     let _takeover = Takeover;
     let mut terminal = ratatui::try_init()?;
     execute!(io::stdout(), EnableMouseCapture)?;

@@ -193,7 +193,7 @@ fn an_interrupted_review_in_place_keeps_finished_and_unfinished_games() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
     let text = read(&folder, "games.pgn");
     assert!(
-        text.starts_with("[Event")
+        text.starts_with("1. ")
             && text.contains("[%eval")
             && text.ends_with("1. f3 e5 2. g4 d5 *\n\n")
     );

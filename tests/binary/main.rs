@@ -22,6 +22,8 @@ mod running;
 mod saving;
 #[cfg(all(unix, feature = "tools"))]
 mod scripted;
+#[cfg(all(unix, feature = "tools"))]
+mod settings;
 #[cfg(all(target_os = "linux", feature = "tools"))]
 mod shortage;
 #[cfg(all(unix, feature = "tools"))]
@@ -33,6 +35,8 @@ mod training;
 #[cfg(all(unix, feature = "tools"))]
 mod tuning;
 mod uci;
+#[cfg(feature = "tools")]
+mod variety;
 
 use std::io::Write;
 use std::path::Path;

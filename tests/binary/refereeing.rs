@@ -9,7 +9,7 @@ use crate::scripted::{heard_by, write_engine};
 use crate::tournaments::{json_of, play, saved};
 
 /// Moves a knight out and back from the start of a game, and always expects the same of the other.
-const SHUFFLE: &str = "position*) set -- $line; case $(( ($# > 2 ? $# - 3 : 0) % 4 )) in \
+pub const SHUFFLE: &str = "position*) set -- $line; case $(( ($# > 2 ? $# - 3 : 0) % 4 )) in \
     0) move='g1f3 ponder g8f6';; 1) move='g8f6 ponder f3g1';; \
     2) move='f3g1 ponder f6h5';; 3) move='f6g8 ponder g1f3';; esac;;\n\
     'go ponder'*) ;; stop) echo bestmove 0000;;\n\
@@ -19,7 +19,7 @@ fn write_book(folder: &Path, fen: &str) {
     fs::write(folder.join("a.epd"), fen).unwrap();
 }
 
-fn folder_with_start() -> tempfile::TempDir {
+pub fn folder_with_start() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     write_book(folder.path(), "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -");
     folder

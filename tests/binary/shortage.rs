@@ -10,7 +10,7 @@ const GAME: &str = "1. f3 e5 2. g4 Qh4# 0-1\n";
 
 /// `limit` is an option of `ulimit`. Past the size limit a write fails, as on a full disk.
 fn run_within(limit: &str, folder: &Path, arguments: &str) -> Run {
-    let script = format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" {arguments}");
+    let script = format!("ulimit {limit}; exec \"$0\" {arguments}");
     finish(Command::new("sh").args(["-c", &script, SPIELMANN]).current_dir(folder), "")
 }
 

@@ -22,7 +22,7 @@ pub fn saved(folder: &Path) -> String {
     fs::read_to_string(folder.join("f.pgn")).unwrap_or_default()
 }
 
-fn tags(pgn: &str, name: &str) -> Vec<String> {
+pub fn tags(pgn: &str, name: &str) -> Vec<String> {
     let start = format!("[{name} \"");
     let values = pgn.lines().filter_map(|line| line.strip_prefix(&start)?.strip_suffix("\"]"));
     values.map(str::to_owned).collect()

@@ -69,3 +69,12 @@ fn what_the_engine_would_ignore_is_refused_before_any_game() {
         assert!(["out", "out.journal"].iter().all(|name| !folder.path().join(name).exists()));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_output_is_written_though_nobody_reads_the_printed_lines() {
+    let folder = folder_with("Aim, int, 35, 0, 100, 15, 0.004");
+    let arguments = format!("{} -o out > /dev/full", TUNE.replace("600", "2"));
+    Running::start(folder.path(), &arguments).wait();
+    assert!(text(folder.path(), "out").starts_with("Aim, int, "));
+}

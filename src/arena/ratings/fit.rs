@@ -2,6 +2,8 @@
 
 use std::f64::consts::LN_10;
 
+use super::Anchor;
+use super::information::{Information, add_scaled, centre};
 use super::results::Pairing;
 use crate::arena::tally::CONFIDENCE_95;
 
@@ -12,13 +14,17 @@ pub const MOST_WITH_MARGINS: usize = 2000;
 
 pub struct Fit<'a> {
     pairings: &'a [Pairing],
+    anchors: Vec<usize>,
     strengths: Vec<f64>,
 }
 
 impl<'a> Fit<'a> {
     /// The players must form one group, or there is no maximum.
-    pub fn new(players: usize, pairings: &'a [Pairing]) -> Self {
-        let mut fit = Self { pairings, strengths: vec![0.0; players] };
+    pub fn new(players: usize, pairings: &'a [Pairing], anchors: &[Anchor]) -> Self {
+        let mut strengths = vec![anchors.first().map_or(0.0, |it| it.elo / ELO_PER_UNIT); players];
+        anchors.iter().for_each(|anchor| strengths[anchor.player] = anchor.elo / ELO_PER_UNIT);
+        let mut fit =
+            Self { pairings, anchors: anchors.iter().map(|it| it.player).collect(), strengths };
         for _ in 0..200 {
             let step = fit.information().solve(fit.gradient());
             let change = |pairing: &Pairing| difference(&step, pairing.players).abs();
@@ -29,19 +35,20 @@ impl<'a> Fit<'a> {
             // A long step is shortened, since it could overshoot.
             add_scaled(&mut fit.strengths, largest.ln_1p() / largest, &step);
         }
-        centre(&mut fit.strengths);
+        if anchors.is_empty() {
+            centre(&mut fit.strengths);
+        }
         fit
     }
 
-    /// Against the average.
     pub fn elo(&self, player: usize) -> f64 {
         ELO_PER_UNIT * self.strengths[player]
     }
 
-    /// Half of each 95% interval, against the anchor or else the average. This is the sandwich
+    /// Half of each 95% interval, against the anchors or else the average. This is the sandwich
     /// estimator: it takes the variance from the results, since draws and paired openings make
     /// that smaller than the model's.
-    pub fn margins(&self, anchor: Option<usize>) -> Option<Vec<f64>> {
+    pub fn margins(&self) -> Option<Vec<f64>> {
         let count = Some(self.strengths.len()).filter(|&count| count <= MOST_WITH_MARGINS)?;
         let information = self.information();
         let unit = |player| (0..count).map(|it| f64::from(it == player)).collect();
@@ -63,8 +70,7 @@ impl<'a> Fit<'a> {
         let variances: Vec<f64> = self.pairings.iter().map(variance).collect();
         let margin = |player| {
             let share = |(pairing, variance): (&Pairing, &f64)| {
-                let anchors = anchor.map_or(0.0, |anchor| influence(anchor, pairing));
-                variance * (influence(player, pairing) - anchors).powi(2)
+                variance * influence(player, pairing).powi(2)
             };
             let total: f64 = self.pairings.iter().zip(&variances).map(share).sum();
             CONFIDENCE_95 * ELO_PER_UNIT * total.abs().sqrt()
@@ -89,76 +95,20 @@ impl<'a> Fit<'a> {
         gradient
     }
 
-    fn information(&self) -> Information {
-        let (mut weights, mut diagonal) = (Vec::new(), vec![0.0; self.strengths.len()]);
-        for pairing in self.pairings {
-            let expected = self.expected_score(pairing);
-            let weight = pairing.points().iter().sum::<f64>() * expected * (1.0 - expected);
-            pairing.players.iter().for_each(|&player| diagonal[player] += weight);
-            weights.push((pairing.players, weight));
-        }
-        Information { weights, diagonal }
-    }
-}
-
-/// The Fisher information. It is kept as a weight for each pairing, since most players of a large
-/// file have never met.
-struct Information {
-    weights: Vec<([usize; 2], f64)>,
-    diagonal: Vec<f64>,
-}
-
-impl Information {
-    fn times(&self, vector: &[f64]) -> Vec<f64> {
-        let mut product = vec![0.0; vector.len()];
-        for &([a, b], weight) in &self.weights {
-            let flow = weight * (vector[a] - vector[b]);
-            product[a] += flow;
-            product[b] -= flow;
-        }
-        product
-    }
-
-    /// By conjugate gradients, scaled by the diagonal. Only differences are determined.
-    fn solve(&self, mut residual: Vec<f64>) -> Vec<f64> {
-        let count = residual.len();
-        let (mut solution, mut direction) = (vec![0.0; count], vec![0.0; count]);
-        let (mut first_size, mut last_size) = (None, f64::INFINITY);
-        for _ in 0..10 * (count - 1) {
-            centre(&mut residual);
-            let mut scaled: Vec<f64> =
-                residual.iter().zip(&self.diagonal).map(|(a, b)| a / b).collect();
-            let size = dot(&residual, &scaled);
-            if size <= 1e-16 * *first_size.get_or_insert(size) {
-                break;
-            }
-            add_scaled(&mut scaled, size / last_size, &direction);
-            (direction, last_size) = (scaled, size);
-            let change = self.times(&direction);
-            let length = size / dot(&direction, &change);
-            if !length.is_finite() {
-                break;
-            }
-            add_scaled(&mut solution, length, &direction);
-            add_scaled(&mut residual, -length, &change);
-        }
-        solution
+    fn information(&self) -> Information<'_> {
+        let weigh = |pairing: &Pairing| {
+            // Anchors that are far apart must not leave a weight of zero.
+            let expected = self.expected_score(pairing).clamp(1e-9, 1.0 - 1e-9);
+            (pairing.players, pairing.points().iter().sum::<f64>() * expected * (1.0 - expected))
+        };
+        Information::new(
+            self.strengths.len(),
+            self.pairings.iter().map(weigh).collect(),
+            &self.anchors,
+        )
     }
 }
 
 fn difference(values: &[f64], [a, b]: [usize; 2]) -> f64 {
     values[a] - values[b]
-}
-
-fn dot(first: &[f64], second: &[f64]) -> f64 {
-    first.iter().zip(second).map(|(a, b)| a * b).sum()
-}
-
-fn add_scaled(sum: &mut [f64], factor: f64, added: &[f64]) {
-    sum.iter_mut().zip(added).for_each(|(sum, added)| *sum += factor * added);
-}
-
-fn centre(values: &mut [f64]) {
-    let mean = values.iter().sum::<f64>() / values.len() as f64;
-    values.iter_mut().for_each(|value| *value -= mean);
 }

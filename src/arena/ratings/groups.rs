@@ -12,9 +12,10 @@ pub struct Group {
 }
 
 /// Each group comes before those that it has beaten. `worst_first` lists all players, and
-/// settles the order otherwise.
+/// settles the order otherwise. The `anchors` can be compared without any game.
 pub fn split<'a>(
     worst_first: &[usize],
+    anchors: &[usize],
     pairings: impl Iterator<Item = &'a Pairing> + Clone,
 ) -> Vec<Group> {
     let count = worst_first.len();
@@ -27,6 +28,10 @@ pub fn split<'a>(
             took_from[taker].push(giver);
             gave_to[giver].push(taker);
         }
+    }
+    for (&one, &next) in anchors.iter().zip(anchors.iter().cycle().skip(1)) {
+        took_from[one].push(next);
+        gave_to[next].push(one);
     }
     let mut is_visited = vec![false; count];
     let finished: Vec<usize> = worst_first

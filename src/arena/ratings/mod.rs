@@ -5,6 +5,7 @@
 
 mod fit;
 mod groups;
+mod information;
 mod results;
 mod tables;
 
@@ -44,7 +45,7 @@ pub struct Standing {
 
 pub struct Ratings<'a> {
     results: &'a Results,
-    anchor: Option<Anchor>,
+    anchors: Vec<Anchor>,
     /// Best first. A group comes before those that it has beaten.
     pub standings: Vec<Standing>,
 }
@@ -57,28 +58,32 @@ pub struct RatingsJson<'a> {
 }
 
 impl Results {
-    pub fn ratings(&self, anchor: Option<Anchor>) -> Ratings<'_> {
+    pub fn ratings(&self, anchors: &[Anchor]) -> Ratings<'_> {
         // Worst first, and whatever the order in which the players appeared.
         let mut unrated = self.unrated_standings();
         unrated.sort_by(|a, b| a.score.total_cmp(&b.score).then_with(|| b.name.cmp(&a.name)));
         let order: Vec<usize> = unrated.iter().map(|standing| standing.player).collect();
-        let groups = groups::split(&order, self.pairings());
+        let anchored = Vec::from_iter(anchors.iter().map(|anchor| anchor.player));
+        let groups = groups::split(&order, &anchored, self.pairings());
         unrated.sort_by_key(|standing| standing.player);
 
         let (mut standings, mut rated_groups) = (Vec::new(), 0);
         for group in groups {
             let mut members: Vec<Standing> =
                 group.players.iter().map(|&it| unrated[it].clone()).collect();
-            let fixed = anchor.and_then(|anchor| {
-                Some((group.players.iter().position(|&it| it == anchor.player)?, anchor.elo))
-            });
-            if members.len() > 1 || fixed.is_some() {
+            let fixed = Vec::from_iter(anchors.iter().filter_map(|anchor| {
+                Some(Anchor {
+                    player: group.players.iter().position(|&it| it == anchor.player)?,
+                    ..*anchor
+                })
+            }));
+            if members.len() > 1 || !fixed.is_empty() {
                 rated_groups += 1;
-                rate(&mut members, &group.pairings, fixed, rated_groups);
+                rate(&mut members, &group.pairings, &fixed, rated_groups);
             }
             standings.extend(members);
         }
-        Ratings { results: self, anchor, standings }
+        Ratings { results: self, anchors: anchors.to_vec(), standings }
     }
 
     fn unrated_standings(&self) -> Vec<Standing> {
@@ -100,15 +105,14 @@ impl Results {
     }
 }
 
-/// Rates and sorts one group. `fixed` is a member's place and its given rating.
-fn rate(members: &mut [Standing], pairings: &[Pairing], fixed: Option<(usize, f64)>, group: usize) {
-    let fit = Fit::new(members.len(), pairings);
-    let shift = fixed.map_or(0.0, |(place, elo)| elo - fit.elo(place));
-    let margins = fit.margins(fixed.map(|(place, _)| place));
+/// Rates and sorts one group. Its anchors are numbered by their place in it.
+fn rate(members: &mut [Standing], pairings: &[Pairing], anchors: &[Anchor], group: usize) {
+    let fit = Fit::new(members.len(), pairings, anchors);
+    let margins = fit.margins();
     // In hundredths, so that rounding errors do not decide a tie.
     let hundredths = |elo: f64| (elo * 100.0).round() as i64;
     for (place, member) in members.iter_mut().enumerate() {
-        member.elo = Some(hundredths(fit.elo(place) + shift) as f64 / 100.0);
+        member.elo = Some(hundredths(fit.elo(place)) as f64 / 100.0);
         member.elo_margin = margins.as_ref().map(|it| hundredths(it[place]) as f64 / 100.0);
         member.group = Some(group);
     }
@@ -123,9 +127,9 @@ impl Ratings<'_> {
 
     /// A sentence for the user, if some ratings are not tied to the anchor.
     pub fn anchor_warning(&self) -> Option<String> {
-        let name = &self.results.names()[self.anchor?.player];
-        let words = "anchors only its own group; the ratings in each other group average 0";
-        (self.group_count() > 1).then(|| format!("{name} {words}"))
+        let words =
+            "only the anchored group has its ratings fixed; those in each other group average 0";
+        (!self.anchors.is_empty() && self.group_count() > 1).then(|| words.to_owned())
     }
 
     fn group_count(&self) -> usize {

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use crate::arena::settings;
 use crate::chess::{Color, Position, Verdict};
-use crate::formats::pgn::PgnGame;
-use crate::support::text::printable;
+use crate::formats::pgn::{PgnGame, name_key};
+use crate::support::text::{printable, quoted};
 
 /// Shorter games that were broken off may be alike by chance, or be mere results.
 const TELLING_PLIES: usize = 10;
@@ -38,6 +39,13 @@ impl GameResult {
             pair_key: if is_set_up { Some(start.key()) } else { round.map(hash) },
         })
     }
+
+    /// People play the same game again on another day. A match of ours may run past midnight.
+    fn on_occasion_of(self, record: &PgnGame) -> Self {
+        let date = record.tag("Date").filter(|_| record.tag(settings::TAG).is_none());
+        let with_occasion = |fingerprint| hash((fingerprint, record.tag("Event"), date));
+        Self { fingerprint: self.fingerprint.map(with_occasion), ..self }
+    }
 }
 
 fn hash(value: impl Hash) -> u64 {
@@ -58,6 +66,19 @@ pub struct Pairing {
 }
 
 impl Pairing {
+    fn turn_round(&mut self) {
+        self.players.reverse();
+        [&mut self.games[..], &mut self.singles, &mut self.pairs]
+            .into_iter()
+            .for_each(<[_]>::reverse);
+    }
+
+    fn add(&mut self, other: &Self) {
+        let sums = self.games.iter_mut().chain(&mut self.singles).chain(&mut self.pairs);
+        let more = other.games.iter().chain(&other.singles).chain(&other.pairs);
+        sums.zip(more).for_each(|(sum, more)| *sum += more);
+    }
+
     /// Each kind of independent result: how many there are, and the games and points of one.
     pub fn samples(&self) -> impl Iterator<Item = (f64, f64, f64)> {
         [(&self.singles[..], 1.0), (&self.pairs[..], 2.0)].into_iter().flat_map(
@@ -84,6 +105,8 @@ pub struct Results {
     pub distinct_games: u64,
     names: Vec<String>,
     players: HashMap<String, usize>,
+    /// The players of our own matches, whose names were meant to differ.
+    engines: HashSet<usize>,
     /// By their players, the lower number first.
     pairings: BTreeMap<[usize; 2], Pairing>,
     /// White, Black and the fingerprint.
@@ -104,7 +127,8 @@ impl Results {
     }
 
     pub fn player(&self, name: &str) -> Option<usize> {
-        self.players.get(name).copied()
+        let by_key = || self.names.iter().position(|known| name_key(known) == name_key(name));
+        self.players.get(name).copied().or_else(by_key)
     }
 
     /// Tells whether the game can be rated: it needs a result, and two players with names.
@@ -119,8 +143,46 @@ impl Results {
                 self.names.len() - 1
             })
         });
-        self.add(seating, result);
+        self.engines.extend(record.tag(settings::TAG).iter().flat_map(|_| seating));
+        self.add(seating, result.on_occasion_of(record));
         true
+    }
+
+    /// Once all games are in, makes one player of all the spellings of a name. Returns a sentence
+    /// for each such player.
+    pub fn merge_spellings(&mut self) -> Vec<String> {
+        let (mut firsts, mut notes) = (Vec::from_iter(0..self.names.len()), Vec::new());
+        for group in self.spellings() {
+            group.iter().for_each(|&player| firsts[player] = group[0]);
+            let names = Vec::from_iter(group.iter().map(|&player| quoted(&self.names[player])));
+            notes.push(format!("counted as one player: {}", names.join(", ")));
+        }
+        let (mut numbers, old_names) = (Vec::new(), std::mem::take(&mut self.names));
+        for (player, name) in old_names.into_iter().enumerate() {
+            numbers.push(numbers.get(firsts[player]).copied().unwrap_or(self.names.len()));
+            self.names.extend((firsts[player] == player).then_some(name));
+        }
+        self.players.values_mut().for_each(|player| *player = numbers[*player]);
+        for old in std::mem::take(&mut self.pairings).into_values() {
+            let mut old = Pairing { players: old.players.map(|player| numbers[player]), ..old };
+            if !old.players.is_sorted() {
+                old.turn_round();
+            }
+            self.pairings.entry(old.players).and_modify(|it| it.add(&old)).or_insert(old);
+        }
+        notes
+    }
+
+    /// The groups of players who are one. Those who have met, or are engines of our matches, are not.
+    fn spellings(&self) -> Vec<Vec<usize>> {
+        let keys = Vec::from_iter(self.names.iter().map(|name| name_key(name)));
+        let mut groups: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        keys.iter().zip(0..).for_each(|(key, player)| groups.entry(key).or_default().push(player));
+        for &[a, _] in self.pairings.keys().filter(|&&[a, b]| keys[a] == keys[b]) {
+            groups.remove(&*keys[a]);
+        }
+        let engines = |group: &[usize]| group.iter().filter(|it| self.engines.contains(it)).count();
+        groups.into_values().filter(|group| group.len() > 1 && engines(group) < 2).collect()
     }
 
     /// Tells whether the game is new, and no repeat.

@@ -72,7 +72,11 @@ impl fmt::Display for Ratings<'_> {
         if self.standings.len() <= MOST_IN_CROSSTABLE {
             writeln!(f, "{}\n", self.crosstable())?;
         }
-        let origin = self.anchor.map_or("the average", |it| &self.results.names()[it.player]);
+        let origin = match self.anchors[..] {
+            [] => "the average",
+            [anchor] => &self.results.names()[anchor.player],
+            _ => "the anchors",
+        };
         writeln!(f, "{}\n", self.standings_table())?;
         let games = self.results.game_count_text();
         write!(f, "{games}. Logistic Elo, with 95% error bars against {origin}.")?;

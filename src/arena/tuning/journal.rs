@@ -62,7 +62,7 @@ fn results(text: &str, settings: &Settings, pairs: u64) -> Result<Vec<u8>, Strin
         }
         _ => return Err(damaged()),
     };
-    if old_settings != *settings {
+    if !settings.continues(&old_settings) {
         let differences = settings.differences(&old_settings);
         return Err(format!("cannot go on with this run: {differences}; remove it to begin again"));
     }

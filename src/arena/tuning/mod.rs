@@ -6,7 +6,7 @@ mod parameters;
 mod spsa;
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc;
 
 use self::journal::Journal;
@@ -17,7 +17,7 @@ use super::settings::Settings;
 use super::tournament::Board;
 use super::{Match, MatchError};
 use crate::chess::{Color, Position};
-use crate::support::files::{self, FileError};
+use crate::support::files::{FileError, Replacement};
 use crate::support::{StopHandle, parallel};
 
 /// A run whose engine has accepted the parameters.
@@ -27,7 +27,6 @@ pub struct Tuning {
     boards: Vec<Board>,
     spsa: Spsa,
     journal: Journal,
-    output: PathBuf,
 }
 
 struct PlayedPair {
@@ -47,7 +46,6 @@ impl Tuning {
         series.entrants.iter_mut().for_each(|entrant| entrant.player.abort = stop.clone());
         series.boards = series.boards.min(Spsa::LEAD as usize);
         check_engine(&series, &parameters)?;
-        files::check_writable(output).map_err(FileError::at(output))?;
 
         let pairs = series.schedule.pair_count();
         let settings = Settings::of(&series, &[])
@@ -57,20 +55,20 @@ impl Tuning {
         let mut spsa = Spsa::new(parameters, pairs, series.openings.seed);
         results.into_iter().for_each(|half_points| spsa.learn(half_points));
         let boards = series.empty_boards()?;
-        Ok(Self { series, boards, spsa, journal, output: output.to_owned() })
+        Ok(Self { series, boards, spsa, journal })
     }
 
     pub fn spsa(&self) -> &Spsa {
         &self.spsa
     }
 
-    /// Plays until the run is stopped or done. Only then is the output written.
+    /// Plays until the run is stopped or done.
     pub fn play(
         &mut self,
         on_pair: impl Fn(&Spsa),
         warn: impl Fn(String),
     ) -> Result<(), MatchError> {
-        let Self { series, boards, spsa, journal, output } = self;
+        let Self { series, boards, spsa, journal } = self;
         let (series, games_over) = (&*series, &StopHandle::new());
         let (planner, trials) = mpsc::channel();
         spsa.planned().for_each(|trial| planner.send(trial.clone()).unwrap_or_default());
@@ -91,10 +89,12 @@ impl Tuning {
             Continue(())
         };
         let trials = trials.into_iter().take(pairs_left as usize);
-        if let Some(early) = parallel::map_in_order(boards, trials, play, enter)? {
-            return Ok(early?);
-        }
-        files::write_atomically(output, self.spsa.parameters().to_string().as_bytes())?;
+        Ok(parallel::map_in_order(boards, trials, play, enter)?.unwrap_or(Ok(()))?)
+    }
+
+    /// The journal goes only once its result is safe.
+    pub fn finish(self, output: Replacement) -> Result<(), FileError> {
+        output.commit_with(self.spsa.parameters().to_string().as_bytes())?;
         self.journal.discard();
         Ok(())
     }

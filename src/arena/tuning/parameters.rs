@@ -38,7 +38,7 @@ impl Parameters {
             if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
                 return Err(io::Error::other(format!("it is larger than {} KB", MAX_BYTES >> 10)));
             }
-            formats::decode_file(&bytes)?.parse().map_err(io::Error::other)
+            formats::decode_file(bytes)?.parse().map_err(io::Error::other)
         };
         read().map_err(FileError::at(path))
     }

@@ -12,7 +12,7 @@ use crate::render::Scene;
 use crate::render::text::{self, Grid};
 use crate::support::interrupt;
 use crate::support::progress::Progress;
-use crate::support::text::printable;
+use crate::support::text::{is_unprintable, printable};
 
 /// Prints a line. Colour is dropped on a pipe and under `NO_COLOR`.
 /// A full pipe does not hold up a command that has been interrupted.
@@ -36,11 +36,11 @@ pub fn warn_once(message: &str) {
 /// One line of JSON. The control characters that JSON lets through are escaped too.
 pub fn json(value: &impl serde::Serialize) -> String {
     let text = serde_json::to_string(value).expect("our values have only strings as keys");
-    if !text.contains(char::is_control) {
+    if !text.contains(is_unprintable) {
         return text;
     }
     text.chars()
-        .map(|it| if it.is_control() { format!("\\u{:04x}", it as u32) } else { it.into() })
+        .map(|it| if is_unprintable(it) { format!("\\u{:04x}", it as u32) } else { it.into() })
         .collect()
 }
 

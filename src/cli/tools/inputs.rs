@@ -7,18 +7,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use encoding_rs::Encoding;
 
 use super::console::warn_once;
 use super::values::{count_up_to, name_and_value, seconds};
 use crate::chess::{Game, Position};
 use crate::cli::warn;
+use crate::formats::Encoding;
 use crate::formats::pgn::{Dialect, Entry, PgnGame, PieceLetters, Reader};
 use crate::player::PlayerSpec;
 use crate::search::Limits;
 use crate::support::StopHandle;
 use crate::support::compression::Stream;
-use crate::support::files;
+use crate::support::files::{self, SharedFile};
 use crate::support::interrupt::{self, StoppableInput};
 
 #[derive(Args)]
@@ -62,18 +62,9 @@ pub fn play_moves(mut game: Game, moves: &[String]) -> Result<Game> {
 
 #[derive(Args)]
 pub struct EncodingArg {
-    /// The input's encoding, such as windows-1250 or shift_jis [default: detected]
-    #[arg(long, value_name = "NAME", value_parser = encoding)]
-    pub encoding: Option<&'static Encoding>,
-}
-
-fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
-    let named = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
-    // People part the words of a name in any way: latin-1, utf_8, shift-jis.
-    let spellings = ["-", "_", ""].map(|joint| name.replace(['-', '_', ' '], joint));
-    named(name)
-        .or_else(|| spellings.iter().find_map(|name| named(name)))
-        .ok_or("expected a name such as utf-8, windows-1250, koi8-r, gbk or shift_jis")
+    /// The input's encoding, such as windows-1250, cp850 or shift_jis [default: detected]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
 }
 
 #[derive(Args)]
@@ -96,10 +87,10 @@ pub fn pgn_reader(path: &Path, dialect: Dialect, stop: &StopHandle) -> Result<Re
     let open = || {
         let input: Stream = match path {
             _ if path == "-" => Box::new(StoppableInput::new(io::stdin(), stop)),
-            _ if path.is_file() => Box::new(File::open(path)?),
+            _ if path.is_file() => Box::new(SharedFile::open(path)?),
             _ => Box::new(StoppableInput::new(File::open(path)?, stop)),
         };
-        Reader::new(input, dialect)
+        Reader::new(input, dialect).map(|reader| reader.telling(path))
     };
     open().with_context(|| path.display().to_string())
 }
@@ -115,28 +106,13 @@ pub fn one_game(path: &Path, dialect: Dialect, number: Option<usize>) -> Result<
 }
 
 /// As `pgn_reader`, with the file's name in errors.
-pub fn pgn_entries(path: &Path, dialect: Dialect, stop: &StopHandle) -> Result<Entries> {
-    Ok(Entries { reader: pgn_reader(path, dialect, stop)?, name: path.display().to_string() })
-}
-
-pub struct Entries {
-    reader: Reader,
-    name: String,
-}
-
-impl Iterator for Entries {
-    type Item = Result<Entry>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        Some(self.reader.next()?.with_context(|| self.name.clone()))
-    }
-}
-
-impl Drop for Entries {
-    /// The encoding is best judged by all that has been read.
-    fn drop(&mut self) {
-        self.reader.encoding_doubt().inspect(|doubt| warn(format!("{}: {doubt}", self.name)));
-    }
+pub fn pgn_entries(
+    path: &Path,
+    dialect: Dialect,
+    stop: &StopHandle,
+) -> Result<impl Iterator<Item = Result<Entry>> + use<>> {
+    let name = path.display().to_string();
+    Ok(pgn_reader(path, dialect, stop)?.map(move |entry| entry.with_context(|| name.clone())))
 }
 
 /// Whether a path leads to the `input` file, which may be `-`.

@@ -22,7 +22,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::warn;
-use crate::support::interrupt;
+use crate::support::{interrupt, notice};
 use crate::tui::TuiError;
 
 const AFTER_HELP: &str = "\
@@ -70,6 +70,7 @@ enum Status {
 }
 
 pub fn run() -> ExitCode {
+    notice::listen(console::warn_once);
     let result = match Cli::parse().command {
         Command::Show(args) => args.run(),
         Command::Play(args) => args.run(),

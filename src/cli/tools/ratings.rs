@@ -20,9 +20,9 @@ pub struct Args {
     /// PGN files, or - for standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Fix one player's rating, at 0 if none is given [default: the average is 0]
+    /// Fix one player's rating, at 0 if none is given; may be repeated [default: the average is 0]
     #[arg(long, value_name = "NAME[=ELO]")]
-    anchor: Option<String>,
+    anchor: Vec<String>,
     #[command(flatten)]
     dialect: DialectArgs,
     /// Print the result as JSON
@@ -32,10 +32,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Status> {
-        let (results, status) = self.read()?;
+        let (mut results, status) = self.read()?;
+        results.merge_spellings().into_iter().for_each(warn);
         ensure!(results.games > 0, "there is no game with a result and two named players");
-        let anchor = self.anchor.as_deref().map(|text| anchor(text, &results)).transpose()?;
-        let ratings = results.ratings(anchor);
+        let mut anchors: Vec<Anchor> = Vec::new();
+        for text in &self.anchor {
+            let new = anchor(text, &results)?;
+            let is_repeated = anchors.iter().any(|old| old.player == new.player);
+            ensure!(!is_repeated, "--anchor: {} is anchored twice", results.names()[new.player]);
+            anchors.push(new);
+        }
+        let ratings = results.ratings(&anchors);
         results.repeat_warning().into_iter().chain(ratings.anchor_warning()).for_each(warn);
         print(if self.json { console::json(&ratings.json()) } else { ratings.to_string() })?;
         Ok(status)

@@ -11,7 +11,6 @@ use super::values::{Look, Overwrite, count_up_to, extension};
 use crate::cli::warn;
 use crate::formats::pgn::{Dialect, Entry, GameFile};
 use crate::render;
-use crate::support::files::Replacement;
 use crate::support::{StopHandle, compression, interrupt};
 use crate::tui::{self, BackgroundEngine, Destination, GameList, ListRow, ReplayScreen};
 
@@ -146,13 +145,12 @@ impl Args {
 
     fn write(&self, path: &Path) -> Result<Status> {
         interrupt::protect_saves();
-        self.overwrite.check(path)?;
         ensure!(
             !is_input(path, &self.file),
             "{} is the input; choose another name",
             path.display()
         );
-        let (mut file, mut games) = (Replacement::new(path)?, 0);
+        let (mut file, mut games) = (self.overwrite.replacement(path)?, 0);
         let status = match extension(path).as_str() {
             "pgn" => self.each_game(|entry| {
                 games += 1;

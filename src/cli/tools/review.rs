@@ -62,6 +62,8 @@ impl Args {
         let (stop, paths) = (StopHandle::new(), self.output_paths()?);
         let plies = self.survey(&stop)?;
         let mut outputs = Outputs::open(paths, self.player.as_deref())?;
+        // A file that has appeared during the survey must not be taken for one to replace.
+        self.output_paths()?;
         let limits = self.limits.limits().unwrap_or(Limits::new().nodes(DEFAULT_NODES));
         let (engine, threads) = (self.engine.choice(), self.threads.count());
         let reviewer = Reviewer::new(&engine, &limits, threads, outputs.good_moves(), &stop)?;

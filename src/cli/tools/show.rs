@@ -10,7 +10,6 @@ use super::inputs::PositionArgs;
 use super::values::{Look, Overwrite, extension};
 use crate::chess::Square;
 use crate::render::{self, Scene};
-use crate::support::files;
 
 /// Draw a position, in the terminal or as a picture
 #[derive(clap::Args)]
@@ -43,8 +42,7 @@ impl Args {
             "png" => render::png(&scene)?,
             _ => bail!("{}: the name must end in .svg or .png", path.display()),
         };
-        self.overwrite.check(path)?;
-        files::write_atomically(path, &bytes)?;
+        self.overwrite.replacement(path)?.commit_with(&bytes)?;
         Ok(Status::Done)
     }
 }

@@ -47,7 +47,7 @@ impl Args {
         let Ok([engine]) = <[_; 1]>::try_from(self.engine.entrants().map_err(bad_usage)?) else {
             return Err(bad_usage("tune needs one engine, as a path or with --engine".to_owned()));
         };
-        self.overwrite.check(&self.output)?;
+        let output = self.overwrite.replacement(&self.output)?;
         let (parameters, pairs) = (Parameters::read(&self.parameters)?, self.games.div_ceil(2));
         let series = self.conditions.series(vec![engine; 2], Schedule::round_robin(2, pairs))?;
         let mut tuning = Tuning::start(series, parameters, &self.output, &interrupt::watch())?;
@@ -67,10 +67,15 @@ impl Args {
         );
         drop(bar);
 
-        print(tuning.spsa().parameters())?;
+        let (parameters, left) = (tuning.spsa().parameters(), pairs - tuning.spsa().pairs_done());
+        // The file is written even if nobody reads along.
+        let saving = if left == 0 { tuning.finish(output) } else { Ok(()) };
+        let printed = print(parameters);
         ending?;
-        if let pairs_left @ 1.. = pairs - tuning.spsa().pairs_done() {
-            warn(format!("{} games are left; the same command goes on", 2 * pairs_left));
+        saving?;
+        printed?;
+        if left > 0 {
+            warn(format!("{} games are left; the same command goes on", 2 * left));
         }
         Ok(Status::Done)
     }

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
+use crate::support::files::Replacement;
 use crate::support::parallel;
 
 #[derive(Args)]
@@ -52,6 +53,13 @@ pub struct Overwrite {
 }
 
 impl Overwrite {
+    /// Only what the file holds now can be replaced, however long the work takes.
+    pub fn replacement(&self, path: &Path) -> Result<Replacement> {
+        self.check(path)?;
+        let replacement = Replacement::new(path)?;
+        self.check(path).map(|()| replacement)
+    }
+
     pub fn check(&self, path: &Path) -> Result<()> {
         ensure!(
             self.force || !path.exists(),

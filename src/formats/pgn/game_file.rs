@@ -4,16 +4,15 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8};
-
 use super::reader::{self, Dialect, Entry, Reader};
+use super::rewriting::{Style, rewritten};
 use super::tree::standard_result;
 use super::{PgnGame, PieceLetters};
-use crate::formats::decoding::{Decoder, encode};
+use crate::formats::Encoding;
 use crate::support::files::{self, FileError, Locked};
 
 /// How much of a file's start is read to learn its encoding and line ends.
-const HEAD_BYTES: u64 = 1 << 16;
+const HEAD_BYTES: usize = 1 << 16;
 /// The last game is rewritten in place if no more text than this follows it.
 const NEAR_END_BYTES: u64 = 4096;
 
@@ -21,7 +20,8 @@ const NEAR_END_BYTES: u64 = 4096;
 pub struct Place {
     start: u64,
     bytes: Vec<u8>,
-    encoding: &'static Encoding,
+    /// The file's, as far as it had shown by the game's end.
+    encoding: Encoding,
 }
 
 impl Place {
@@ -33,8 +33,7 @@ impl Place {
 pub struct GameFile {
     file: Locked,
     dialect: Dialect,
-    encoding: &'static Encoding,
-    line_end: &'static str,
+    style: Style,
 }
 
 impl GameFile {
@@ -56,21 +55,20 @@ impl GameFile {
 
     pub(super) fn lock(path: &Path, dialect: Dialect) -> io::Result<Self> {
         let file = Locked::open(path)?;
-        let mut head = file.read(0..HEAD_BYTES)?;
-        if head.len() as u64 == HEAD_BYTES {
-            // Half a letter would mislead the decoder.
-            head.truncate(head.iter().rposition(u8::is_ascii).unwrap_or(head.len()));
-        }
-        let (mut decoder, mut text) =
-            (Decoder::new(head.as_slice(), dialect.encoding)?, String::new());
-        while let Some(piece) = decoder.next_piece()? {
-            text += &piece.text();
-        }
-        if text.chars().take(1024).any(|letter| letter == '\0') {
+        let mut decoder = reader::decoder(file.reader(0)?.try_clone()?, dialect)?;
+        let mut text = String::new();
+        while text.len() < HEAD_BYTES && decoder.read_into(&mut text)? {}
+        if text.trim_end_matches('\0').chars().take(1024).any(|letter| letter == '\0') {
             return Err(io::Error::other("not a text file"));
         }
         let line_end = ["\r\n", "\n", "\r"].into_iter().find(|&end| text.contains(end));
-        Ok(Self { file, dialect, encoding: decoder.encoding(), line_end: line_end.unwrap_or("\n") })
+        let style = Style {
+            encoding: decoder.encoding(),
+            is_guess: decoder.is_guessing(),
+            line_end: line_end.unwrap_or("\n"),
+            pieces: dialect.pieces.unwrap_or(PieceLetters::ENGLISH),
+        };
+        Ok(Self { file, dialect, style })
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -85,14 +83,8 @@ impl GameFile {
     pub(super) fn places(&self, ranges: &[Range<usize>]) -> io::Result<Vec<Place>> {
         let ends: Vec<usize> = ranges.iter().flat_map(|range| [range.start, range.end]).collect();
         let decoder = reader::decoder(self.file.reader(0)?.try_clone()?, self.dialect)?;
-        let place = |&[(start, _), (end, encoding)]: &[(u64, &'static Encoding); 2]| {
-            let bytes = self.file.read(start..end)?;
-            // A file may have games in UTF-8 among others.
-            let is_utf8 = self.dialect.encoding.is_none()
-                && encoding.is_ascii_compatible()
-                && !bytes.is_ascii()
-                && str::from_utf8(&bytes).is_ok();
-            Ok(Place { start, bytes, encoding: if is_utf8 { UTF_8 } else { encoding } })
+        let place = |&[(start, _), (end, encoding)]: &[(u64, Encoding); 2]| {
+            Ok(Place { start, bytes: self.file.read(start..end)?, encoding })
         };
         decoder.byte_offsets(&ends)?.as_chunks().0.iter().map(place).collect()
     }
@@ -105,11 +97,11 @@ impl GameFile {
     pub(super) fn find_again(&self, old: &Place) -> io::Result<Option<Place>> {
         let around = self.file.read(old.start..old.range().end + NEAR_END_BYTES)?;
         // Without a result, the same bytes may be the start of a game that has grown.
-        let old_text = old.encoding.decode_without_bom_handling(&old.bytes).0;
+        let old_text = old.encoding.decode(&old.bytes).0;
         let ends_with_result =
             old_text.split_whitespace().next_back().and_then(standard_result).is_some();
         let is_whole = |after: &[u8]| {
-            let text = old.encoding.decode_without_bom_handling(after).0.replace("\r\n", "\n");
+            let text = old.encoding.decode(after).0.replace("\r\n", "\n");
             text.trim().is_empty() || text.starts_with("\n\n") || ends_with_result
         };
         if around.strip_prefix(old.bytes.as_slice()).is_some_and(is_whole) {
@@ -130,18 +122,19 @@ impl GameFile {
 
     /// Adds the whole game or nothing. The cost does not depend on the games before it.
     pub(super) fn append(mut self, game: &PgnGame) -> io::Result<Place> {
-        let (length, line_end) = (self.file.length()?, self.plain(self.line_end));
+        let (length, line_end) = (self.file.length()?, self.plain(self.style.line_end));
         let last = self.file.read(length.saturating_sub(NEAR_END_BYTES)..length)?;
         let present = last.rchunks(line_end.len()).take_while(|&chunk| chunk == line_end).count();
         let gap = line_end.repeat(if length == 0 { 0 } else { 2 - present.min(2) });
-        let (bytes, encoding) = self.bytes_of(game, self.encoding);
+        let (bytes, encoding) =
+            (self.style.encoded(game.text(self.style.pieces).trim_end())?, self.style.encoding);
         self.file.append(&[gap.as_slice(), &bytes, &line_end, &line_end].concat())?;
         Ok(Place { start: length + gap.len() as u64, bytes, encoding })
     }
 
     /// Replaces one game. If it is the last, the cost does not depend on the others.
     pub(super) fn replace(mut self, old: &Place, game: &PgnGame) -> io::Result<Place> {
-        let ((bytes, encoding), end) = (self.bytes_of(game, old.encoding), old.range().end);
+        let (bytes, end) = (self.rewritten(old, game)?, old.range().end);
         let after = self.file.read(end..end + NEAR_END_BYTES + 1)?;
         if after.len() as u64 <= NEAR_END_BYTES && !after.contains(&b'[') {
             let new_end = [bytes.as_slice(), &after].concat();
@@ -149,36 +142,46 @@ impl GameFile {
         } else {
             self.file.splice(&[(old.range(), bytes.clone())])?;
         }
-        Ok(Place { start: old.start, bytes, encoding })
+        Ok(Place { bytes, ..*old })
     }
 
-    /// Replaces games, which must be in order, with these texts.
+    /// Replaces games, which must be in order.
     pub(super) fn replace_all(
         self,
-        games: impl Iterator<Item = (Place, String)>,
+        games: impl Iterator<Item = (Place, PgnGame)>,
     ) -> io::Result<()> {
-        let edit =
-            |(old, text): (Place, String)| (old.range(), self.encoded(&text, old.encoding).0);
-        let edits: Vec<_> = games.map(edit).collect();
+        let edit = |(old, game): (Place, PgnGame)| Ok((old.range(), self.rewritten(&old, &game)?));
+        let edits = games.map(edit).collect::<io::Result<Vec<_>>>()?;
         self.file.splice(&edits)
     }
 
-    fn bytes_of(
-        &self,
-        game: &PgnGame,
-        encoding: &'static Encoding,
-    ) -> (Vec<u8>, &'static Encoding) {
-        self.encoded(&game.text(self.dialect.pieces.unwrap_or(PieceLetters::ENGLISH)), encoding)
+    /// Removes so much of the beginning of each game as `length` says, and any zero bytes that a
+    /// power cut has left at the file's end. Returns how many games that touched.
+    pub fn remove(path: &Path, length: impl Fn(&Entry) -> Option<usize>) -> io::Result<usize> {
+        let (games, mut ranges) = (Self::lock(path, Dialect::default())?, Vec::new());
+        for entry in games.entries()? {
+            let entry = entry?;
+            ranges.extend(length(&entry).map(|it| entry.range().start..entry.range().start + it));
+        }
+        let mut gone = Vec::from_iter(games.places(&ranges)?.iter().map(Place::range));
+        let (start, end) = (gone.last().map_or(0, |last| last.end), games.file.length()?);
+        let tail = games.file.read(start.max(end.saturating_sub(1 << 20))..end)?;
+        let zeros = tail.iter().rev().take_while(|&&byte| byte == 0).count() as u64;
+        gone.extend((zeros > 0 && !games.style.encoding.is_utf16()).then_some(end - zeros..end));
+        if !gone.is_empty() {
+            games
+                .file
+                .splice(&Vec::from_iter(gone.into_iter().map(|range| (range, Vec::new()))))?;
+        }
+        Ok(ranges.len())
     }
 
-    /// A game with a letter that the encoding lacks is written in UTF-8, which loses nothing.
-    fn encoded(&self, text: &str, encoding: &'static Encoding) -> (Vec<u8>, &'static Encoding) {
-        let text = text.trim_end().replace('\n', self.line_end);
-        encode(&text, encoding).map_or((text.into_bytes(), UTF_8), |bytes| (bytes, encoding))
+    fn rewritten(&self, old: &Place, game: &PgnGame) -> io::Result<Vec<u8>> {
+        rewritten(&old.bytes, game, Style { encoding: old.encoding, ..self.style })
     }
 
     /// ASCII text, which every encoding has.
     fn plain(&self, text: &str) -> Vec<u8> {
-        encode(text, self.encoding).unwrap_or_default()
+        self.style.encoding.encode(text).unwrap_or_default()
     }
 }

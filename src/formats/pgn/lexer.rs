@@ -4,7 +4,6 @@ use std::io;
 use std::ops::Range;
 
 use crate::formats::decoding::Decoder;
-use crate::support::compression::Stream;
 
 /// Far above any real game; a heavily annotated one has under 100 KB.
 pub const MAX_GAME_BYTES: usize = 8 << 20;
@@ -31,7 +30,7 @@ pub enum Token {
 }
 
 pub struct Lexer {
-    pub input: Decoder<Stream<'static>>,
+    pub input: Decoder,
     /// What has been read and not yet discarded. The present game begins at `game_start`.
     pub text: String,
     pub discarded: usize,
@@ -42,8 +41,15 @@ pub struct Lexer {
 }
 
 impl Lexer {
-    pub fn new(input: Decoder<Stream<'static>>) -> Self {
+    pub fn new(input: Decoder) -> Self {
         Self { input, text: String::new(), discarded: 0, game_start: 0, place: 0, failure: None }
+    }
+
+    /// Goes on from the end of one file of an archive, and tells whether there is another.
+    pub fn next_file(&mut self) -> bool {
+        self.text.clear();
+        (self.game_start, self.place) = (0, 0);
+        self.input.next_file().map_err(|error| self.failure = Some(error)) == Ok(true)
     }
 
     /// Forgets the text before the present place.
@@ -223,13 +229,7 @@ impl Lexer {
         if self.failure.is_some() {
             return false;
         }
-        match self.input.next_piece() {
-            Ok(piece) => piece.map(|piece| self.text += &piece.text()).is_some(),
-            Err(error) => {
-                self.failure = Some(error);
-                false
-            }
-        }
+        self.input.read_into(&mut self.text).map_err(|error| self.failure = Some(error)) == Ok(true)
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! `lexer` cuts text into tokens, `splitter` gathers them into games, `moves` checks the movetext
 //! against the rules, `reader` hands on the resulting `tree`, and `writer` prints it.
-//! `game_file` changes games within a file, for a game in play (`slot`) or a review (`revision`).
+//! `game_file` changes games within a file, for a game in play (`slot`) or a review (`revision`),
+//! and `rewriting` keeps the bytes of what has not changed.
 
 #[cfg(feature = "tools")]
 mod clock;
@@ -10,10 +11,14 @@ mod clock;
 mod game_file;
 mod lexer;
 mod moves;
+#[cfg(feature = "tools")]
+mod names;
 mod pieces;
 mod reader;
 #[cfg(feature = "tools")]
 mod revision;
+#[cfg(feature = "tools")]
+mod rewriting;
 #[cfg(feature = "tools")]
 mod slot;
 mod splitter;
@@ -23,6 +28,8 @@ mod writer;
 
 #[cfg(feature = "tools")]
 pub use game_file::GameFile;
+#[cfg(feature = "tools")]
+pub use names::{name_key, name_words};
 pub use pieces::PieceLetters;
 pub use reader::{BadGame, Dialect, Entry, Reader};
 #[cfg(feature = "tools")]

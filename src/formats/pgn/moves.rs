@@ -5,6 +5,7 @@ use super::lexer::Token;
 use super::tree::{GLYPH_SIGNS, Line, PgnGame, Ply, standard_result};
 use super::words::without_number;
 use crate::chess::{FenError, MoveError, Position};
+use crate::formats::Encoding;
 use crate::support::text::quoted;
 
 /// Real books nest about ten deep.
@@ -46,6 +47,10 @@ pub enum Problem {
     PawnOrKnight,
     #[error("move {0} {1}")]
     Structure(String, &'static str),
+    #[error("some bytes are not {0}; name the encoding with --encoding")]
+    Undecodable(Encoding),
+    #[error("the text has zero bytes; if it is UTF-16, add --encoding utf-16le or utf-16be")]
+    ZeroBytes,
     #[error("variations are nested more than {MAX_NESTING} deep")]
     TooDeep,
     #[error("the game has more than {MAX_PLIES} plies")]
@@ -258,6 +263,6 @@ fn unescaped(value: &str) -> String {
 }
 
 /// Keeps a comment's own line breaks, in one spelling.
-fn tidied(comment: &str) -> String {
+pub fn tidied(comment: &str) -> String {
     comment.trim().replace("\r\n", "\n").replace('\r', "\n")
 }

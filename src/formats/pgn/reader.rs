@@ -2,21 +2,23 @@
 
 use std::io::{self, Read};
 use std::ops::Range;
-
-use encoding_rs::Encoding;
+use std::path::Path;
 
 use super::PieceLetters;
 use super::lexer::Lexer;
 use super::moves::{self, Problem};
 use super::splitter::{Heading, Splitter};
 use super::tree::PgnGame;
+use crate::formats::Encoding;
 use crate::formats::decoding::Decoder;
-use crate::support::compression::{self, Stream};
+use crate::support::compression::Unpacked;
+use crate::support::files::SharedFile;
+use crate::support::text::quoted;
 
 /// What the user has said about a file, where it cannot speak for itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Dialect {
-    pub encoding: Option<&'static Encoding>,
+    pub encoding: Option<Encoding>,
     pub pieces: Option<PieceLetters>,
 }
 
@@ -28,6 +30,8 @@ pub struct Entry {
     /// The game as it was written, with its heading.
     pub source: String,
     pub heading: Heading,
+    /// Whether its moves end with a result.
+    pub is_finished: bool,
     /// Why the game may have been misread.
     pub doubt: Option<Problem>,
     /// How much decoded text comes before `source`.
@@ -70,21 +74,33 @@ pub struct Reader {
     splitter: Splitter,
     pieces: Option<PieceLetters>,
     games_read: usize,
-    has_failed: bool,
+    /// Of the present file of an archive.
+    has_game: bool,
+    has_ended: bool,
+    /// The beginning of the first text that was no part of a game, and how many there have been.
+    prose: Option<(String, usize)>,
 }
 
 /// The text of a PGN file, unpacked if need be.
-pub(super) fn decoder(
-    input: impl Read + Send + 'static,
-    dialect: Dialect,
-) -> io::Result<Decoder<Stream<'static>>> {
-    Decoder::new(compression::unpacked(input, &["pgn"])?, dialect.encoding)
+pub(super) fn decoder(input: impl Read + Send + 'static, dialect: Dialect) -> io::Result<Decoder> {
+    Decoder::new(Unpacked::new(input, &["pgn"])?, dialect.encoding)
 }
 
 impl Reader {
     pub fn new(input: impl Read + Send + 'static, dialect: Dialect) -> io::Result<Self> {
         let splitter = Splitter::new(Lexer::new(decoder(input, dialect)?));
-        Ok(Self { splitter, pieces: dialect.pieces, games_read: 0, has_failed: false })
+        let pieces = dialect.pieces;
+        Ok(Self { splitter, pieces, games_read: 0, has_game: false, has_ended: false, prose: None })
+    }
+
+    pub fn open(path: &Path, dialect: Dialect) -> io::Result<Self> {
+        Self::new(SharedFile::open(path)?, dialect)
+    }
+
+    /// The user hears, under this name, of whatever is passed over.
+    pub fn telling(mut self, name: &Path) -> Self {
+        self.splitter.lexer.input.name = Some(name.display().to_string());
+        self
     }
 
     #[cfg(test)]
@@ -99,9 +115,40 @@ impl Reader {
             .ok_or_else(|| io::Error::other("there is no such game"))
     }
 
-    /// A sentence for the user, if the text so far fits two encodings.
-    pub fn encoding_doubt(&self) -> Option<String> {
-        self.splitter.lexer.input.doubt()
+    /// Each file of an archive is read as if it stood alone.
+    fn next_game(&mut self) -> Option<Heading> {
+        loop {
+            let heading = self.splitter.next_game(!self.has_game);
+            if let Some(start) = self.splitter.prose {
+                let lines = || self.splitter.lexer.text[start..].lines();
+                self.prose
+                    .get_or_insert_with(|| (quoted(lines().next().unwrap_or_default()), 0))
+                    .1 += 1;
+            }
+            self.has_game = heading.is_some();
+            if self.has_game || self.splitter.lexer.failure.is_some() {
+                return heading;
+            }
+            self.tell_of_prose();
+            self.splitter.lexer.next_file().then_some(())?;
+        }
+    }
+
+    fn tell_of_prose(&mut self) {
+        if let Some((first, count)) = self.prose.take() {
+            let more = if count > 1 {
+                format!(", and in {} more places", count - 1)
+            } else {
+                String::new()
+            };
+            self.splitter.lexer.input.tell(&format!("skipped text that is no game: {first}{more}"));
+        }
+    }
+}
+
+impl Drop for Reader {
+    fn drop(&mut self) {
+        self.tell_of_prose();
     }
 }
 
@@ -109,24 +156,28 @@ impl Iterator for Reader {
     type Item = io::Result<Entry>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.has_failed {
+        if self.has_ended {
             return None;
         }
-        let number = self.games_read + 1;
-        let heading = self.splitter.next_game(number == 1);
-        if let Some(failure) = self.splitter.lexer.failure.take() {
-            self.has_failed = true;
+        let (number, heading) = (self.games_read + 1, self.next_game());
+        let failure = self.splitter.lexer.failure.take();
+        self.has_ended = heading.is_none() || failure.is_some();
+        if let Some(failure) = failure {
             return Some(Err(io::Error::new(failure.kind(), format!("game {number}: {failure}"))));
         }
-        let (heading, Splitter { lexer, tokens }) = (heading?, &self.splitter);
+        let (heading, Splitter { lexer, tokens, is_finished, .. }) = (heading?, &self.splitter);
         self.games_read = number;
+        let source = &lexer.text[lexer.game_start..lexer.place];
         let (game, doubt) = moves::read_game(&lexer.text, tokens, self.pieces);
+        let game = game.map_err(|it| if source.contains('\0') { Problem::ZeroBytes } else { it });
+        let is_malformed = lexer.input.is_malformed && source.contains(char::REPLACEMENT_CHARACTER);
         Some(Ok(Entry {
             number,
             game: game.map_err(|problem| BadGame { number, problem }),
-            source: lexer.text[lexer.game_start..lexer.place].to_owned(),
+            source: source.to_owned(),
             heading,
-            doubt,
+            is_finished: *is_finished,
+            doubt: is_malformed.then(|| Problem::Undecodable(lexer.input.encoding())).or(doubt),
             offset: lexer.discarded + lexer.game_start,
         }))
     }

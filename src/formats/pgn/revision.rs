@@ -4,13 +4,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::game_file::GameFile;
-use super::{Dialect, PgnGame, PieceLetters};
+use super::{Dialect, PgnGame};
 use crate::support::files::FileError;
 
 struct Change {
     number: usize,
     old_text: String,
-    new_text: String,
+    game: PgnGame,
 }
 
 pub struct Revision {
@@ -26,9 +26,8 @@ impl Revision {
     }
 
     /// Games come in the order of the file, and as `Entry::for_rewriting` left them.
-    pub fn replace(&mut self, number: usize, old_text: &str, game: &PgnGame) {
-        let new_text = game.text(self.dialect.pieces.unwrap_or(PieceLetters::ENGLISH));
-        self.changes.push(Change { number, old_text: old_text.to_owned(), new_text });
+    pub fn replace(&mut self, number: usize, old_text: &str, game: PgnGame) {
+        self.changes.push(Change { number, old_text: old_text.to_owned(), game });
     }
 
     /// A game that another writer has changed meanwhile is left alone. The others are saved, and
@@ -40,20 +39,20 @@ impl Revision {
 
 fn merge(path: &Path, dialect: Dialect, changes: Vec<Change>) -> io::Result<()> {
     let file = GameFile::lock(path, dialect)?;
-    let (mut ranges, mut texts, mut conflicts) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut ranges, mut games, mut conflicts) = (Vec::new(), Vec::new(), Vec::new());
     let mut entries = file.entries()?;
-    for Change { number, old_text, new_text } in changes {
+    for Change { number, old_text, game } in changes {
         let found = entries.find(|entry| entry.as_ref().map_or(true, |it| it.number == number));
         if let Some(entry) = found.transpose()?.filter(|entry| entry.text() == old_text) {
             ranges.push(entry.range());
-            texts.push(new_text);
+            games.push(game);
         } else {
             conflicts.push(number);
         }
     }
     if !ranges.is_empty() {
         let places = file.places(&ranges)?;
-        file.replace_all(places.into_iter().zip(texts))?;
+        file.replace_all(places.into_iter().zip(games))?;
     }
     let which = match conflicts[..] {
         [] => return Ok(()),

@@ -56,12 +56,14 @@ impl Slot {
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1250};
-
     use super::*;
     use crate::chess::Game;
-    use crate::formats::decoding::encode;
+    use crate::formats::Encoding;
     use crate::formats::pgn::Reader;
+
+    fn encode(text: &str, name: &str) -> Option<Vec<u8>> {
+        name.parse::<Encoding>().unwrap().encode(text)
+    }
 
     fn game(moves: &str) -> PgnGame {
         PgnGame::from_game(&Game::parse("startpos", moves))
@@ -90,8 +92,9 @@ mod tests {
 
     #[test]
     fn two_games_share_a_file_and_its_old_bytes_stay() {
-        for encoding in [UTF_8, WINDOWS_1250, UTF_16LE, UTF_16BE] {
-            let old = encode("[White \"Hübner\"]\r\n1. c4 *", encoding).unwrap();
+        for encoding in ["utf-8", "windows-1250", "utf-16le", "utf-16be"] {
+            let mark = if encoding.starts_with("utf") { "\u{feff}" } else { "" };
+            let old = encode(&format!("{mark}[White \"Hübner\"]\r\n1. c4 *"), encoding).unwrap();
             let path = file_with(&old);
             let [mut first, mut second] =
                 [(); 2].map(|()| Slot::at_end(&path, Dialect::default()).unwrap());
@@ -109,12 +112,12 @@ mod tests {
 
     #[test]
     fn a_resumed_game_keeps_its_encoding_and_its_heading() {
-        let bytes = |text| encode(text, WINDOWS_1250).unwrap();
+        let bytes = |text| encode(text, "windows-1250").unwrap();
         let heading = "Lekce; první {díl}\n\n";
         let path = file_with([bytes(heading), bytes("[Site \"Piešťany\"]\n1. c4 *")].concat());
         let (mut slot, record) = resume(&path, 1);
         slot.save(&record).unwrap();
-        let text = WINDOWS_1250.decode(&fs::read(&path).unwrap()).0.into_owned();
+        let text = encoding_rs::WINDOWS_1250.decode(&fs::read(&path).unwrap()).0.into_owned();
         assert!(text.starts_with(heading) && text.ends_with("\n\n1. c4 *"), "{text}");
         assert!(text.contains("\n[Site \"Piešťany\"]\n"), "{text}");
     }

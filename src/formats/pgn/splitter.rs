@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lexer::{Lexer, Token};
-use super::tree::standard_result;
+use super::tree::{ROSTER, standard_result};
 use super::words::{is_like_move, is_numbered, without_number};
 use crate::chess::Position;
 
@@ -28,16 +28,21 @@ pub struct Splitter {
     pub lexer: Lexer,
     /// Those of the game last found.
     pub tokens: Vec<Token>,
+    /// Whether its moves end with a result.
+    pub is_finished: bool,
+    /// Where the text begins that was passed over before it, or after the last game.
+    pub prose: Option<usize>,
 }
 
 impl Splitter {
     pub fn new(lexer: Lexer) -> Self {
-        Self { lexer, tokens: Vec::new() }
+        Self { lexer, tokens: Vec::new(), is_finished: false, prose: None }
     }
 
     /// Gathers the next game's tokens. Prose at the end is no game, unless it is all there is.
     pub fn next_game(&mut self, is_first: bool) -> Option<Heading> {
         self.tokens.clear();
+        self.prose = None;
         self.lexer.skip_space();
         self.lexer.begin_game();
         let (mut part, mut depth, mut end) = (Part::Heading, 0_usize, self.lexer.place);
@@ -56,7 +61,11 @@ impl Splitter {
                 }
                 (_, Part::Heading) => part,
                 (Token::Tag { .. }, Part::Moves | Part::Finished) => break,
-                (Token::Tag { name, .. }, Part::Tags) if follows_gap && self.has_tag(name) => break,
+                (Token::Tag { name, value }, Part::Tags)
+                    if self.begins_other_tags([name, value], follows_gap) =>
+                {
+                    break;
+                }
                 (Token::Tag { .. } | Token::BrokenTag(_), Part::Tags) => part,
                 (Token::Comment(_), Part::Finished) if follows_gap && self.has_more_text() => break,
                 (Token::Comment(_) | Token::OpenComment, _) => part,
@@ -83,6 +92,10 @@ impl Splitter {
             || has_words && is_first
             || self.has_numbered_move()
             || self.tokens.contains(&Token::OpenComment);
+        self.is_finished = part == Part::Finished;
+        if !is_game && !self.tokens.is_empty() {
+            self.prose = Some(self.lexer.game_start);
+        }
         is_game.then_some(heading)
     }
 
@@ -115,6 +128,7 @@ impl Splitter {
             return Heading::default();
         }
         self.tokens.retain(|token| matches!(token, Token::Comment(_) | Token::OpenComment));
+        self.prose = (self.tokens.len() < count).then_some(self.lexer.game_start);
         let length = if count == 0 { 0 } else { start - self.lexer.game_start };
         Heading { length, comments: self.tokens.len() }
     }
@@ -161,8 +175,14 @@ impl Splitter {
         })
     }
 
-    fn has_tag(&self, name: &Range<usize>) -> bool {
-        self.tags().any(|[old, _]| *old == self.lexer.text[name.clone()])
+    /// A repeated tag begins a new game. Some programs write a minor tag twice, or the same one.
+    fn begins_other_tags(&self, tag: [&Range<usize>; 2], follows_gap: bool) -> bool {
+        let [name, value] = tag.map(|range| &self.lexer.text[range.clone()]);
+        self.tags().enumerate().find(|(_, [old, _])| *old == name).is_some_and(
+            |(place, [_, old])| {
+                follows_gap || place == 0 || old != value && ROSTER.iter().any(|it| it.0 == name)
+            },
+        )
     }
 
     fn is_result(&self, word: &Range<usize>) -> bool {

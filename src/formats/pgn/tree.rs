@@ -13,6 +13,10 @@ pub const ROSTER: [(&str, &str); 7] = [
     ("Result", "*"),
 ];
 
+fn is_in_roster(name: &str) -> bool {
+    ROSTER.iter().any(|(known, _)| known.eq_ignore_ascii_case(name))
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PgnGame {
     pub tags: Vec<(String, String)>,
@@ -71,7 +75,15 @@ impl PgnGame {
     pub fn set_tag(&mut self, name: &str, value: impl ToString) {
         match self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, old)) => *old = value.to_string(),
-            None => self.tags.push((name.to_owned(), value.to_string())),
+            None => {
+                // The standard wants the tags beyond the roster in ASCII order.
+                let is_earlier =
+                    |(known, _): &(String, String)| known.as_str() < name && !is_in_roster(known);
+                let roster = self.tags.iter().take_while(|(known, _)| is_in_roster(known)).count();
+                let after = self.tags.iter().rposition(is_earlier).map(|place| place + 1);
+                let place = after.filter(|_| !is_in_roster(name)).unwrap_or(roster);
+                self.tags.insert(place, (name.to_owned(), value.to_string()));
+            }
         }
     }
 
@@ -161,7 +173,8 @@ pub fn standard_result(text: &str) -> Option<&'static str> {
     if text.starts_with(|first: char| first.is_ascii_alphabetic()) {
         return None;
     }
-    match text.trim_end_matches(['.', ',', '!']) {
+    // Pasting and typing leave marks after it.
+    match text.trim_end_matches(|mark: char| !mark.is_alphanumeric() && !"*=".contains(mark)) {
         "1-0" | "1–0" | "1:0" => Some("1-0"),
         "0-1" | "0–1" | "0:1" => Some("0-1"),
         "1/2-1/2" | "1/2–1/2" | "½-½" | "½–½" | "1/2" | "0.5-0.5" | "0,5-0,5" | "½:½" | "½"

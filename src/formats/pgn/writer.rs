@@ -1,6 +1,8 @@
 //! Writing a game in PGN's export form.
 
+use std::collections::{HashMap, VecDeque};
 use std::fmt;
+use std::ops::Range;
 
 use super::PieceLetters;
 use super::tree::{Line, PgnGame, ROSTER};
@@ -18,35 +20,56 @@ impl fmt::Display for PgnGame {
 impl PgnGame {
     /// Ends with the blank line that parts it from the next game.
     pub fn text(&self, pieces: PieceLetters) -> String {
-        let (mut others, mut tags): (Vec<_>, _) = (self.tags.iter().collect(), String::new());
+        let mut all =
+            Self { tags: self.tags.clone(), start: self.start, main_line: Line::default() };
+        if self.start != Position::start() && self.tag("SetUp").is_none() {
+            all.set_tag("SetUp", "1");
+        }
+        let (mut others, mut tags) = (all.tags, String::new());
         for (name, unknown) in ROSTER {
             let place = others.iter().position(|(known, _)| known.eq_ignore_ascii_case(name));
-            tags += &tag(name, place.map_or(unknown, |place| &others.remove(place).1));
-        }
-        if self.start != Position::start() && self.tag("SetUp").is_none() {
-            tags += &tag("SetUp", "1");
+            tags += &tag(name, &place.map_or(unknown.to_owned(), |place| others.remove(place).1));
         }
         tags.extend(others.iter().map(|(name, value)| tag(name, value)));
 
-        let mut movetext = Movetext { text: String::new(), line_start: 0, pieces };
-        movetext.line(&self.main_line, self.start);
-        movetext.word(self.result());
+        let mut movetext = Movetext::new(pieces);
+        movetext.game(&self.main_line, self);
         format!("{tags}\n{}\n\n", movetext.text)
     }
 }
 
-fn tag(name: &str, value: &str) -> String {
-    format!("[{name} \"{}\"]\n", printable(value).replace('\\', "\\\\").replace('"', "\\\""))
+pub(super) fn tag(name: &str, value: &str) -> String {
+    format!("[{name} \"{}\"]\n", escaped(value))
 }
 
-struct Movetext {
-    text: String,
+pub(super) fn escaped(value: &str) -> String {
+    printable(value).replace('\\', "\\\\").replace('"', "\\\"")
+}
+
+pub(super) struct Movetext<'a> {
+    pub text: String,
+    /// By what they say, the comments to copy as they were written, with their places there.
+    pub originals: HashMap<String, VecDeque<(&'a str, Range<usize>)>>,
+    /// Where each copy begins in `text`, and its original's place.
+    pub copies: Vec<(usize, Range<usize>)>,
+    /// Whether lines may differ in encoding. A comment beyond ASCII then shares none with another.
+    pub has_mixed_lines: bool,
     /// Where the last line of `text` begins.
     line_start: usize,
     pieces: PieceLetters,
 }
 
-impl Movetext {
+impl Movetext<'_> {
+    pub fn new(pieces: PieceLetters) -> Self {
+        let (text, originals, copies) = Default::default();
+        Self { text, originals, copies, has_mixed_lines: false, line_start: 0, pieces }
+    }
+
+    pub fn game(&mut self, main_line: &Line, game: &PgnGame) {
+        self.line(main_line, game.start);
+        self.word(game.result());
+    }
+
     fn line(&mut self, line: &Line, mut position: Position) {
         line.comments.iter().for_each(|comment| self.comment(comment));
         let mut needs_number = true;
@@ -67,9 +90,25 @@ impl Movetext {
         }
     }
 
+    fn comment(&mut self, comment: &str) {
+        if self.has_mixed_lines && !comment.is_ascii() && !self.text[self.line_start..].is_ascii() {
+            self.new_line();
+        }
+        let Some((original, place)) = self.originals.get_mut(comment).and_then(VecDeque::pop_front)
+        else {
+            return self.new_comment(comment);
+        };
+        self.word(original);
+        self.copies.push((self.text.len() - original.len(), place));
+        self.line_start = self.text.rfind(['\r', '\n']).map_or(0, |end| end + 1);
+        if original.starts_with(';') {
+            self.new_line();
+        }
+    }
+
     /// A comment keeps its own line breaks, and gets more only where a line would be too long.
     /// What would end it early, or pass for an escape or a new game, is changed.
-    fn comment(&mut self, comment: &str) {
+    fn new_comment(&mut self, comment: &str) {
         let lines: Vec<String> = comment.split('\n').map(printable).collect();
         let safe = lines
             .join("\n")

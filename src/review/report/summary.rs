@@ -4,7 +4,10 @@ use std::fmt;
 
 use super::figures::{Figures, Table, Totals};
 use super::profile::{Habits, Profile};
+use crate::formats::pgn::name_key;
 use crate::review::game::Review;
+use crate::support::notice;
+use crate::support::text::quoted;
 
 pub struct Summary {
     /// In the order in which they first appear.
@@ -30,7 +33,7 @@ impl Summary {
                 name if names[0] == names[1] => format!("{name} ({color})"),
                 name => name.to_owned(),
             };
-            let known = self.players.iter().rposition(|(known, _)| *known == name);
+            let known = self.place_of(&name, names[(!color).index()]);
             let place = known.unwrap_or(self.players.len());
             self.players.extend(known.is_none().then(|| (name, Totals::default())));
             for (ply, judgement) in review.moves().filter(|(_, it)| it.mover() == color) {
@@ -38,6 +41,22 @@ impl Summary {
                 self.wanted.iter_mut().for_each(|(_, habits)| habits.add(review, ply, judgement));
             }
         }
+    }
+
+    /// A player who was asked for is the same in any spelling, unless two such names meet.
+    fn place_of(&self, name: &str, opponent: &str) -> Option<usize> {
+        let known = || self.players.iter().map(|(known, _)| known);
+        known().rposition(|known| known == name).or_else(|| {
+            let key = self
+                .wanted
+                .as_ref()
+                .map(|_| name_key(name))
+                .filter(|it| *it != name_key(opponent))?;
+            let place = known().position(|known| name_key(known) == key)?;
+            let [name, known] = [name, &self.players[place].0].map(quoted);
+            notice::tell(format!("{name} is counted as {known}"));
+            Some(place)
+        })
     }
 
     pub fn figures(&self) -> Vec<Figures> {

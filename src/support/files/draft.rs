@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::identity::{folder_of, target};
 
@@ -33,6 +33,21 @@ impl Draft {
         let mut copy = File::create_new(path)?;
         let copied = self.copy_to(&mut copy).and_then(|_| copy.sync_all());
         copied.inspect_err(|_| drop(fs::remove_file(path))).map(|()| copy)
+    }
+
+    /// Saves `games.pgn` as `games.LABEL-1.pgn`, or with the next number that is free.
+    pub(super) fn set_aside(&mut self, path: &Path, label: &str) -> io::Result<PathBuf> {
+        let extension = path.extension().unwrap_or_default();
+        let mut number = 0;
+        loop {
+            number += 1;
+            let name = path.with_extension(format!("{label}-{number}"));
+            let name = name.with_added_extension(extension);
+            match self.save_as(&name) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                saved => return saved.map(|_| name),
+            }
+        }
     }
 
     /// Returns the number of bytes.

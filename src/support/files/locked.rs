@@ -1,7 +1,7 @@
 //! A file that no other writer is changing, and the two ways to change it.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::RwLock;
@@ -12,6 +12,7 @@ use same_file::Handle;
 use super::Draft;
 use super::identity::target;
 use crate::support::compression::{self, Compression};
+use crate::support::notice;
 
 /// How long another writer may keep the file.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -19,6 +20,9 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const DRAFT: &str = "spielmann-draft";
 /// The same, while the content is being copied over the old.
 const RECOVERY: &str = "spielmann-recovery";
+
+/// A file that was changed this long after its recovery file may have been changed by another.
+const LONGEST_COPY: Duration = Duration::from_secs(5);
 
 /// Held for reading by each change under way.
 static CHANGES: RwLock<()> = RwLock::new(());
@@ -45,6 +49,23 @@ pub fn append_whole(file: &mut File, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes).inspect_err(|_| drop(file.set_len(length)))
 }
 
+/// Tries until the file is free.
+pub(super) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<Option<T>>) -> io::Result<T> {
+    let mut started = None;
+    loop {
+        if let Some(done) = attempt()? {
+            return Ok(done);
+        } else if started.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+            return Err(io::Error::other("another program keeps the file locked"));
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+pub(super) fn recovery_path(path: &Path) -> PathBuf {
+    target(path).with_added_extension(RECOVERY)
+}
+
 /// Opens or makes a file of our own that a long run adds to, and locks it until it is closed.
 pub fn open_for_sole_writer(path: &Path) -> io::Result<File> {
     let file = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
@@ -65,18 +86,11 @@ pub struct Locked {
 impl Locked {
     /// Waits for other writers, and makes the file if there is none.
     pub fn open(path: &Path) -> io::Result<Self> {
-        let (path, started) = (target(path), Instant::now());
+        let path = target(path);
         refuse_compressed(&path, &[])?;
-        let locked = loop {
-            if let Some(locked) = Self::try_open(&path)? {
-                break locked;
-            } else if started.elapsed() > PATIENCE {
-                return Err(io::Error::other("another program keeps the file locked"));
-            }
-            std::thread::sleep(Duration::from_millis(2));
-        };
-        refuse_compressed(&path, &locked.read(0..compression::HEAD_BYTES)?)?;
+        let locked = patiently(|| Self::try_open(&path))?;
         locked.tidy_after_crash()?;
+        refuse_compressed(&path, &locked.read(0..compression::HEAD_BYTES)?)?;
         Ok(locked)
     }
 
@@ -103,12 +117,23 @@ impl Locked {
 
     fn tidy_after_crash(&self) -> io::Result<()> {
         let _ = fs::remove_file(self.path.with_added_extension(DRAFT));
-        let recovery = self.path.with_added_extension(RECOVERY);
-        let Ok(copy) = File::open(&recovery) else { return Ok(()) };
-        if have_same_bytes(copy, self.reader(0)?)? {
-            return fs::remove_file(recovery);
+        let recovery = recovery_path(&self.path);
+        let Ok(mut copy) = File::open(&recovery) else { return Ok(()) };
+        let _change = CHANGES.read();
+        let mut notice =
+            format!("{}: a save was cut short, and is now finished", self.path.display());
+        // Another program may have written to the file since.
+        let delay = self.metadata()?.modified()?.duration_since(copy.metadata()?.modified()?);
+        if delay.is_ok_and(|delay| delay > LONGEST_COPY) {
+            let mut draft = Draft::beside(&self.path)?;
+            io::copy(&mut self.reader(0)?, draft.file())?;
+            let name = draft.set_aside(&self.path, "damaged")?;
+            notice += &format!("; the file had changed since, and is kept as {}", name.display());
         }
-        Err(unfinished_save("an earlier save was cut short", &recovery))
+        self.file.set_len(io::copy(&mut copy, &mut self.reader(0)?)?)?;
+        self.file.sync_all().and_then(|()| fs::remove_file(recovery))?;
+        notice::tell(notice);
+        Ok(())
     }
 
     pub fn metadata(&self) -> io::Result<fs::Metadata> {
@@ -221,9 +246,9 @@ fn make_alike(_: &File, _: &fs::Metadata) -> bool {
     false
 }
 
-fn unfinished_save(cause: impl std::fmt::Display, recovery: &Path) -> io::Error {
+pub(super) fn unfinished_save(cause: io::Error, recovery: &Path) -> io::Error {
     io::Error::other(format!(
-        "{cause}; all of the content is in {}: copy that over this file, or delete it",
+        "{cause}; a save is unfinished, and all of the content is in {}",
         recovery.display()
     ))
 }
@@ -234,17 +259,4 @@ fn refuse_compressed(path: &Path, head: &[u8]) -> io::Result<()> {
         return Err(io::Error::new(ErrorKind::InvalidInput, cause));
     }
     Ok(())
-}
-
-fn have_same_bytes(first: impl Read, second: impl Read) -> io::Result<bool> {
-    let (mut first, mut second) = (BufReader::new(first), BufReader::new(second));
-    loop {
-        let (a, b) = (first.fill_buf()?, second.fill_buf()?);
-        let count = a.len().min(b.len());
-        if count == 0 || a[..count] != b[..count] {
-            return Ok(a.is_empty() && b.is_empty());
-        }
-        first.consume(count);
-        second.consume(count);
-    }
 }

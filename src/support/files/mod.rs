@@ -7,6 +7,7 @@
 mod draft;
 mod identity;
 mod locked;
+mod reading;
 mod replacement;
 
 use std::io;
@@ -17,6 +18,7 @@ pub use identity::{is_same, is_standard_input};
 pub use locked::{
     Locked, append_whole, check_writable, exit_between_changes, open_for_sole_writer,
 };
+pub use reading::SharedFile;
 pub use replacement::{IncrementalFile, Replacement, write_atomically};
 
 /// A failure of the system, with the file that it concerns.

@@ -39,8 +39,16 @@ impl Replacement {
         Ok(Self { path: path.to_owned(), draft: draft.map_err(FileError::at(path))?, replaces })
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), FileError> {
         self.draft.append(bytes).map_err(FileError::at(&self.path))
+    }
+
+    pub fn commit_with(mut self, bytes: &[u8]) -> Result<(), FileError> {
+        self.append(bytes).and_then(|()| self.commit())
     }
 
     pub fn commit(mut self) -> Result<(), FileError> {
@@ -53,7 +61,7 @@ impl Replacement {
         if self.replaces.is_none() {
             return self.commit().map(|()| None);
         }
-        self.set_aside("unfinished").map(Some).map_err(FileError::at(&self.path))
+        self.draft.set_aside(&self.path, "unfinished").map(Some).map_err(FileError::at(&self.path))
     }
 
     fn replace_if_unchanged(&mut self) -> io::Result<()> {
@@ -66,29 +74,16 @@ impl Replacement {
         }
         Err(io::Error::other(format!(
             "another program has changed the file, so it is left alone; the output is in {}",
-            self.set_aside("new")?.display()
+            self.draft.set_aside(&self.path, "new")?.display()
         )))
-    }
-
-    /// Saves `games.pgn` as `games.LABEL-1.pgn`, or with the next number that is free.
-    fn set_aside(&mut self, label: &str) -> io::Result<PathBuf> {
-        let extension = self.path.extension().unwrap_or_default();
-        let mut number = 0;
-        loop {
-            number += 1;
-            let name = self.path.with_extension(format!("{label}-{number}"));
-            let name = name.with_added_extension(extension);
-            match self.draft.save_as(&name) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                saved => return saved.map(|_| name),
-            }
-        }
     }
 }
 
 /// A file that is written in whole parts. A new one keeps them even if the process is killed;
 /// an old one is replaced only at the end.
 pub enum IncrementalFile {
+    /// Nothing is in it yet, so another command may still take the name.
+    Unclaimed(PathBuf),
     New(PathBuf),
     Replacing(Replacement),
 }
@@ -96,11 +91,21 @@ pub enum IncrementalFile {
 impl IncrementalFile {
     pub fn new(path: &Path) -> Result<Self, FileError> {
         let replacement = Replacement::new(path)?;
-        Ok(if path.exists() { Self::Replacing(replacement) } else { Self::New(path.to_owned()) })
+        Ok(if path.exists() {
+            Self::Replacing(replacement)
+        } else {
+            Self::Unclaimed(path.to_owned())
+        })
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), FileError> {
         match self {
+            Self::Unclaimed(_) if bytes.is_empty() => Ok(()),
+            Self::Unclaimed(path) => {
+                Self::claim(path, bytes)?;
+                *self = Self::New(std::mem::take(path));
+                Ok(())
+            }
             Self::New(path) => Locked::open(path)
                 .and_then(|mut file| file.append(bytes))
                 .map_err(FileError::at(path)),
@@ -108,11 +113,22 @@ impl IncrementalFile {
         }
     }
 
+    fn claim(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+        let claim = || match Locked::open(path)? {
+            mut file if file.length()? == 0 => file.append(bytes),
+            _ => Err(io::Error::other("another program has made this file meanwhile")),
+        };
+        claim().map_err(FileError::at(path))
+    }
+
     /// Returns the name that unfinished work was kept under, if that is not the file's own.
     pub fn close(self, is_finished: bool) -> Result<Option<PathBuf>, FileError> {
         match self {
             // An output with nothing in it must still be there.
-            Self::New(path) if !path.exists() => Replacement::new(&path)?.commit().map(|()| None),
+            Self::Unclaimed(path) if !path.exists() => {
+                Replacement::new(&path)?.commit().map(|()| None)
+            }
+            Self::Unclaimed(path) => Self::claim(&path, b"").map(|()| None),
             Self::New(_) => Ok(None),
             Self::Replacing(replacement) if is_finished => replacement.commit().map(|()| None),
             Self::Replacing(replacement) => replacement.commit_unfinished(),

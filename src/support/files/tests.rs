@@ -39,15 +39,48 @@ fn a_file_that_changed_meanwhile_is_kept_and_so_is_the_output() {
 }
 
 #[test]
-fn a_copy_that_was_cut_short_stops_writers_until_it_is_mended() {
-    let (folder, path) = file_with("nld");
+fn a_copy_that_was_cut_short_is_finished_by_the_next_reader_or_writer() {
+    let (folder, path) = file_with("nld text");
     let recovery = folder.path().join("a.pgn.spielmann-recovery");
     fs::write(&recovery, "new").unwrap();
-    let refusal = write_atomically(&path, b"newer").unwrap_err().to_string();
-    assert!(refusal.contains("a.pgn.spielmann-recovery") && read(&path) == "nld", "{refusal}");
-    fs::copy(&recovery, &path).unwrap();
-    write_atomically(&path, b"newer").unwrap();
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(std::io::read_to_string(SharedFile::open(&path).unwrap()).unwrap(), "new");
+    fs::write(&recovery, "newer").unwrap();
+    Locked::open(&path).unwrap().append(b" yet").unwrap();
+    assert_eq!((read(&path), fs::read_dir(&folder).unwrap().count()), ("newer yet".into(), 1));
+}
+
+#[test]
+fn what_another_program_wrote_after_a_cut_short_copy_is_kept_too() {
+    let (folder, path) = file_with("nld text, and more");
+    let mut recovery = fs::File::create(folder.path().join("a.pgn.spielmann-recovery")).unwrap();
+    append_whole(&mut recovery, b"new").unwrap();
+    recovery.set_modified(std::time::SystemTime::UNIX_EPOCH).unwrap();
+    SharedFile::open(&path).unwrap();
+    assert_eq!(
+        [read(&path), read(&folder.path().join("a.damaged-1.pgn"))],
+        ["new", "nld text, and more"]
+    );
+}
+
+#[test]
+fn a_reader_waits_for_the_writer_that_holds_the_lock() {
+    let (_folder, path) = file_with("half");
+    let (mut writer, reader) = (Locked::open(&path).unwrap(), SharedFile::open(&path).unwrap());
+    let reading = std::thread::spawn(|| std::io::read_to_string(reader).unwrap());
+    (0..20).for_each(|_| writer.append(b".").unwrap());
+    drop(writer);
+    assert_eq!(reading.join().unwrap().len(), 24);
+}
+
+#[test]
+fn of_two_outputs_under_one_new_name_the_second_refuses() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("new.pgn");
+    let [mut first, mut second] = [(); 2].map(|()| IncrementalFile::new(&path).unwrap());
+    first.append(b"one").unwrap();
+    assert!(second.append(b"two").unwrap_err().to_string().contains("another program"));
+    assert!(second.close(true).is_err() && first.close(true).is_ok());
+    assert_eq!(read(&path), "one");
 }
 
 #[test]

@@ -22,7 +22,7 @@ use self::source::{Source, Stretch};
 use self::trainer::{Step, Trainer};
 use super::{Blend, Model, TrainError, floats};
 use crate::nnue::Network;
-use crate::support::files;
+use crate::support::files::{self, Replacement};
 use crate::support::progress::Progress;
 use crate::support::random::random_stream;
 
@@ -80,6 +80,7 @@ impl Fit {
         progress: &dyn Progress,
     ) -> Result<Network, TrainError> {
         check_output(data, output)?;
+        let file = Replacement::new(output)?;
         let source = Source::index(data, self.blend, progress)?;
         let checkpoint = Checkpoint::beside(output, self.fingerprint(model, &source));
         let mut fitting = Fitting::new(self, model, source.positions(), progress)?;
@@ -112,7 +113,7 @@ impl Fit {
                 ));
             }
         }
-        let network = fitting.trainer.model().save(output)?;
+        let network = fitting.trainer.model().save(file)?;
         checkpoint.discard();
         Ok(network)
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::adjudication::AdjudicationArgs;
-use crate::arena::{Book, Entrant, Match, Openings, Schedule};
+use crate::arena::{Book, Entrant, Match, Openings, Order, Schedule};
 use crate::cli::tools::inputs::DialectArgs;
 use crate::cli::tools::values::count_up_to;
 use crate::cli::warn;
@@ -19,6 +19,14 @@ pub struct ConditionArgs {
     /// Use only this much of each game in the openings [default: 24]
     #[arg(long, value_name = "N", requires = "openings")]
     opening_plies: Option<usize>,
+    /// The order in which the openings are played
+    #[arg(long, value_name = "ORDER", value_parser = ["random", "sequential"])]
+    #[arg(default_value = "random", requires = "openings")]
+    opening_order: String,
+    /// Begin with this opening of that order, counted from 1
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "openings")]
+    #[arg(value_parser = count_up_to::<usize>(u32::MAX.into()))]
+    opening_start: usize,
     #[command(flatten)]
     dialect: DialectArgs,
     /// Generate the openings from Chess960 starts
@@ -40,8 +48,16 @@ impl ConditionArgs {
         let adjudication = self.adjudication.adjudication()?;
         let openings = match &self.openings {
             Some(path) => {
-                let book =
-                    Book { path, dialect: self.dialect.dialect(), plies: self.opening_plies };
+                let order = Order {
+                    is_sequential: self.opening_order == "sequential",
+                    skipped: self.opening_start - 1,
+                };
+                let book = Book {
+                    path,
+                    dialect: self.dialect.dialect(),
+                    plies: self.opening_plies,
+                    order,
+                };
                 book.read(self.seed, warn)?
             }
             None => Openings::generated(self.chess960, self.seed),
@@ -52,6 +68,7 @@ impl ConditionArgs {
             entrants,
             openings,
             adjudication,
+            event: Match::USUAL_EVENT.to_owned(),
             sprt: None,
             is_open_ended: false,
             boards: self.concurrency.unwrap_or((parallel::core_count() / cores_a_game).max(1)),

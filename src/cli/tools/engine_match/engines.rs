@@ -13,7 +13,8 @@ use crate::cli::tools::values::{name_and_value, number_in, seconds};
 use crate::player::{TimeControl, Timeouts};
 use crate::support::text::{printable, quoted};
 
-const KEYS: &str = "cmd=, name=, arg=, dir=, tc=, st=, nodes=, depth=, option.NAME= and ponder";
+const KEYS: &str = "cmd=, name=, arg=, args=, dir=, stderr=, restart=, tc=, st=, timemargin=, \
+    nodes=, depth=, plies=, option.NAME= and ponder";
 
 #[derive(clap::Args)]
 pub struct EngineArgs {
@@ -54,8 +55,11 @@ impl EngineArgs {
         if let Some(time) = self.ready_timeout {
             *timeouts = Timeouts { greeting: time, ready: time, ..*timeouts };
         }
-        shared.pace =
-            Pace { time_control: self.clock, limits: self.limits.limits().unwrap_or_default() };
+        shared.pace = Pace {
+            time_control: self.clock,
+            limits: self.limits.limits().unwrap_or_default(),
+            is_untimed: false,
+        };
         let shared = with_settings(shared, &self.each)?;
 
         let entrant = |(index, given): (usize, &Given)| {
@@ -66,6 +70,9 @@ impl EngineArgs {
             }
             let own_options = [&self.option_a, &self.option_b].into_iter().nth(index);
             entrant.player.options.extend(own_options.into_iter().flatten().cloned());
+            if entrant.pace.is_untimed && !entrant.pace.limits.is_bounded() {
+                return Err("tc=inf needs st=, nodes= or depth= too".to_owned());
+            }
             entrant.pace = entrant.pace.or_default_clock();
             match entrant.player.program {
                 Some(_) => Ok(entrant),
@@ -97,20 +104,29 @@ fn with_settings(mut entrant: Entrant, words: &[String]) -> Result<Entrant, Stri
 }
 
 fn set(entrant: &mut Entrant, key: &str, value: &str) -> Result<(), String> {
-    let Entrant { name, player, pace, ponders } = entrant;
+    let Entrant { name, player, pace, ponders, restarts } = entrant;
     match key {
-        "cmd" | "name" | "dir" if value.trim().is_empty() => {
+        "cmd" | "name" | "dir" | "stderr" if value.trim().is_empty() => {
             return Err("the value is missing".to_owned());
         }
         "cmd" => player.program = Some(value.into()),
         "name" => *name = Some(printable(value.trim())),
         "arg" => player.arguments.push(value.to_owned()),
+        "args" => player.arguments.extend(shlex::split(value).ok_or("a quote is not closed")?),
+        "stderr" => player.error_log = Some(value.into()),
+        "restart" if ["on", "off", "auto"].contains(&value) => *restarts = value == "on",
+        "restart" => return Err("expected on, off or auto".to_owned()),
+        "timemargin" => {
+            player.timeouts.margin =
+                Some(Duration::from_millis(whole_number(key, value, 0, 1 << 32)?));
+        }
         "dir" if !PathBuf::from(value).is_dir() => return Err("there is no such folder".to_owned()),
         "dir" => player.folder = Some(value.into()),
-        "tc" => pace.time_control = Some(value.parse()?),
+        "tc" if value == "inf" => (pace.time_control, pace.is_untimed) = (None, true),
+        "tc" => (pace.time_control, pace.is_untimed) = (Some(value.parse()?), false),
         "st" => pace.limits.move_time = Some(seconds(value)?),
         "nodes" => pace.limits.nodes = Some(whole_number(key, value, 1, 1 << 50)?),
-        "depth" => pace.limits.depth = Some(whole_number(key, value, 1, 240)? as u32),
+        "depth" | "plies" => pace.limits.depth = Some(whole_number(key, value, 1, 240)? as u32),
         "ponder" => *ponders = value.parse().map_err(|_| "expected true or false")?,
         "proto" if value == "uci" => {}
         "proto" => return Err("only UCI engines can play".to_owned()),

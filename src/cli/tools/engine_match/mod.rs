@@ -46,6 +46,17 @@ pub struct Args {
     /// The scale of the test's bounds; fastchess and OpenBench default to normalized
     #[arg(long, value_name = "MODEL", value_parser = model(), default_value = "logistic", requires = "sprt")]
     sprt_model: EloModel,
+    /// How often the test may pass although the lower bound is true
+    #[arg(long, value_name = "RATE", value_parser = number_in(1e-6, 0.49), requires = "sprt")]
+    #[arg(default_value_t = Sprt::USUAL_ERROR_RATE)]
+    sprt_alpha: f64,
+    /// How often it may fail although the upper bound is true
+    #[arg(long, value_name = "RATE", value_parser = number_in(1e-6, 0.49), requires = "sprt")]
+    #[arg(default_value_t = Sprt::USUAL_ERROR_RATE)]
+    sprt_beta: f64,
+    /// The games' Event tag
+    #[arg(long, value_name = "NAME", default_value = Match::USUAL_EVENT)]
+    event: String,
     /// Add the games to this file
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
@@ -74,7 +85,7 @@ impl Args {
             bar.advance(2 * (scoreboard.pair_count() - pairs_before));
             bar.set_label(&scoreboard.headline());
             if !scoreboard.is_head_to_head() {
-                bar.set_heading(|| scoreboard.results.ratings(None).standings_table());
+                bar.set_heading(|| scoreboard.results.ratings(&[]).standings_table());
             }
         };
         let ending = tournament.play(show, |warning| bar.suspend(|| warn(warning)));
@@ -99,7 +110,13 @@ impl Args {
         let schedule = if self.gauntlet { Schedule::gauntlet } else { Schedule::round_robin };
         let schedule = schedule(entrants.len(), self.games.unwrap_or(default_games).div_ceil(2));
         Ok(Match {
-            sprt: self.sprt.map(|(elo0, elo1)| Sprt { elo0, elo1, model: self.sprt_model }),
+            sprt: self.sprt.map(|(elo0, elo1)| Sprt {
+                elo0,
+                elo1,
+                model: self.sprt_model,
+                error_rates: [self.sprt_alpha, self.sprt_beta],
+            }),
+            event: self.event.clone(),
             is_open_ended: self.sprt.is_some() && self.games.is_none(),
             ..self.conditions.series(entrants, schedule)?
         })
