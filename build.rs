@@ -28,14 +28,14 @@ fn choose_network() {
         println!("cargo::error={} is not a whole Spielmann network", network.display());
     }
     // Ours is named from its own folder, so that a copied checkout never builds in the original's.
-    let included = if chosen.is_some() { network } else { "embedded.nnue".into() };
+    let included = if chosen.is_some() { network } else { "../embedded.nnue".into() };
     println!("cargo::rustc-env=SPIELMANN_EMBEDDED_NETWORK={}", included.display());
 }
 
 /// A bad file must fail the build, and not the first game.
 fn is_whole_network(bytes: &[u8]) -> bool {
     bytes.split_last_chunk().is_some_and(|(checked, checksum)| {
-        matches!(checked.strip_prefix(b"SPMNNUE\0"), Some([1 | 2, 0, 0, 0, ..]))
+        matches!(checked.strip_prefix(b"SPMNNUE\0"), Some([1..=3, 0, 0, 0, ..]))
             && crc32fast::hash(checked).to_le_bytes() == *checksum
     })
 }

@@ -50,6 +50,12 @@ impl Move {
         NonZeroU16::new(bits).filter(|_| matches!(bits >> 12, 1..=7)).map(Self)
     }
 
+    /// For bits that `Move::bits` gave.
+    #[inline(always)]
+    pub(crate) fn from_known_bits(bits: u16) -> Self {
+        Self(NonZeroU16::new(bits).unwrap_or(NonZeroU16::MAX))
+    }
+
     /// The square that the piece leaves.
     ///
     /// ```

@@ -8,7 +8,9 @@ use web_time::Instant;
 
 use crate::chess::Game;
 use crate::nnue::{Network, Simd};
-use crate::search::{Corrections, Limits, SearchResult, Searcher, Task, TranspositionTable};
+use crate::search::{
+    Corrections, Lesson, Limits, SearchResult, Searcher, Task, TranspositionTable,
+};
 use crate::support::StopHandle;
 use crate::support::memory::OutOfMemory;
 
@@ -31,6 +33,19 @@ impl InlineEngine {
     pub fn new_game(&mut self) {
         self.searcher.clear();
         self.table.clear_part(0, 1);
+    }
+
+    /// As `search`, and adds what the policy could learn from it to `lessons`.
+    pub fn search_for_lessons(
+        &mut self,
+        game: &Game,
+        soft_nodes: u64,
+        lessons: &mut Vec<Lesson>,
+    ) -> Option<SearchResult> {
+        self.searcher.lessons = Some(Vec::new());
+        let result = self.search(game, soft_nodes);
+        lessons.extend(self.searcher.lessons.take().into_iter().flatten());
+        result
     }
 
     /// Deepens until an iteration ends past `soft_nodes`. Returns `None` if there is no move.

@@ -31,7 +31,7 @@ const TARGETS: [Target; 12] = [
     Target { name: "pgn", sample: || GAMES.into(), check: parsers::pgn },
     Target { name: "notes", sample: || NOTES.into(), check: parsers::notes },
     Target { name: "book", sample: || BOOK.to_be_bytes().into(), check: parsers::book },
-    Target { name: "network", sample: || NETWORK[..200].into(), check: parsers::network },
+    Target { name: "network", sample: || NETWORKS[1][..200].into(), check: parsers::network },
     Target { name: "data", sample: || DATA.into(), check: parsers::training_data },
     Target { name: "hash", sample: small_hash_file, check: parsers::hash_file },
     Target { name: "info", sample: || INFO.into(), check: parsers::engine_output },
@@ -55,7 +55,10 @@ const NOTES: &str = "2/1:30+0.5\n1/90:20+1\nOops. [%clk 0:01:02.5] [%eval -3.10]
     Mistake: allows mate. e4 was best. Tired.";
 /// The start position's key, e2e4, and a weight of 1.
 const BOOK: u128 = 0x463b_9618_1691_fc9c_031c_0001_0000_0000;
-const NETWORK: &[u8] = include_bytes!("../../tests/fixtures/version-1.nnue");
+const NETWORKS: [&[u8]; 2] = [
+    include_bytes!("../../tests/fixtures/version-1.nnue"),
+    include_bytes!("../../tests/fixtures/version-3.nnue"),
+];
 const DATA: &[u8] = include_bytes!("../../tests/fixtures/version-1.data");
 const INFO: &str = "option name Move Overhead type spin default 9 min -1 max 50\n\
     info depth 9 multipv 2 score cp -12 upperbound wdl 1 990 9 time 4 \

@@ -119,16 +119,20 @@ pub fn book(bytes: &[u8]) {
     }
 }
 
-/// No mangling gets past a checksum, so the bytes also replace both ends of a resealed file.
+/// No mangling gets past a checksum, so the bytes also replace both ends of resealed files.
 pub fn network(bytes: &[u8]) {
-    let mut sealed = super::NETWORK[..super::NETWORK.len() - 4].to_vec();
-    let (head, tail) = bytes.split_at(bytes.len().min(200));
-    sealed.iter_mut().zip(head).for_each(|(old, new)| *old = *new);
-    sealed.iter_mut().rev().zip(tail).for_each(|(old, new)| *old = *new);
-    sealed.extend(crc32fast::hash(&sealed).to_le_bytes());
-    for bytes in [bytes, &sealed] {
+    let resealed = super::NETWORKS.map(|file| {
+        let mut sealed = file[..file.len() - 4].to_vec();
+        let (head, tail) = bytes.split_at(bytes.len().min(200));
+        // The first byte of the version stays, so that each reader gets its turn.
+        sealed.iter_mut().zip(head).skip(9).for_each(|(old, new)| *old = *new);
+        sealed.iter_mut().rev().zip(tail).for_each(|(old, new)| *old = *new);
+        sealed.extend(crc32fast::hash(&sealed).to_le_bytes());
+        sealed
+    });
+    for bytes in [bytes, &resealed[0], &resealed[1]] {
         if let Some(network) = accepted(Network::from_bytes(bytes)) {
-            assert_eq!(network.to_bytes(), bytes);
+            assert!(Network::from_bytes(&network.to_bytes()).unwrap() == network);
             static_evaluation(&network, &Position::start());
         }
     }

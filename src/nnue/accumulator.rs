@@ -1,7 +1,7 @@
 //! The hidden layer's sums along a line of play, brought up to date only when they are needed.
 
 use super::inputs::{Delta, Perspective, Snapshot};
-use super::simd::{Block, LANES};
+use super::simd::{Block, LANES, narrow_activation};
 use super::update::Update;
 use super::{Architecture, Network, Simd};
 use crate::chess::Position;
@@ -92,12 +92,18 @@ impl Accumulators {
                 if self.views[self.top].is_none() {
                     self.catch_up(simd, network, position);
                 }
-                let (length, us) = (network.hidden_biases.len(), position.side_to_move());
-                let sums = |side: usize| &self.sums[(2 * self.top + side) * length..][..length];
-                let hidden = [sums(us.index()), sums((!us).index())];
+                let hidden = self.current(network, position);
                 network.output(simd, hidden, position.occupied().len())
             },
         )
+    }
+
+    /// The mover's sums and the opponent's, which must be up to date.
+    #[inline(always)]
+    pub fn current(&self, network: &Network, position: &Position) -> [&[Block]; 2] {
+        let (length, us) = (network.hidden_biases.len(), position.side_to_move());
+        let sums = |side: usize| &self.sums[(2 * self.top + side) * length..][..length];
+        [sums(us.index()), sums((!us).index())]
     }
 
     /// Goes in one step from the last ply that was evaluated, or else from the refresh cache.
@@ -111,7 +117,8 @@ impl Accumulators {
         self.delta.compare(simd, [&self.snapshots[known], snapshot], architecture);
 
         let (earlier, sums) = self.sums.split_at_mut(2 * self.top * length);
-        for (side, (&view, sums)) in views.iter().zip(sums.chunks_mut(length)).enumerate() {
+        for (side, &view) in views.iter().enumerate() {
+            let sums = &mut sums[side * length..][..length];
             let is_same_view = self.views[known].is_some_and(|old| old[side] == view);
             let (before, delta) = if is_same_view {
                 (&earlier[(2 * known + side) * length..], &self.delta)
@@ -127,6 +134,17 @@ impl Accumulators {
             }
         }
         self.views[self.top] = Some(views);
+    }
+}
+
+impl Accumulators {
+    /// What the policy's head sees of a position: the neurons that are not zero, with their
+    /// activations. The opponent's are numbered after the mover's.
+    pub fn head_activations(&mut self, network: &Network, position: &Position) -> Box<[(u16, u8)]> {
+        self.reset(network, position, 0);
+        let blocks = self.current(network, position).into_iter().flatten();
+        let activations = blocks.flat_map(|block| block.0.map(narrow_activation));
+        (0..).zip(activations).filter(|&(_, activation)| activation > 0).collect()
     }
 }
 

@@ -1,11 +1,12 @@
 //! The evaluation network (NNUE): pieces and threats as inputs, one hidden layer for each side,
-//! and outputs chosen by piece count.
+//! and outputs chosen by piece count. Its `policy` rates quiet moves.
 
 mod accumulator;
 mod architecture;
 mod file;
 pub mod inputs;
 mod network;
+pub mod policy;
 mod simd;
 mod update;
 

@@ -1,10 +1,11 @@
 //! The quantised weights, and the output layer.
 
+use super::policy::Policy;
 use super::simd::{Block, NarrowBlock, Simd};
 use super::{ACTIVATION_ONE, Architecture, OUTPUT_ONE, SCALE, Tensor};
 
 /// Made only by reading a network file's bytes, which checks it.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Network {
     pub(super) architecture: Architecture,
     pub(super) checksum: u32,
@@ -13,6 +14,14 @@ pub struct Network {
     pub(super) hidden_biases: Vec<Block>,
     pub(super) output_weights: Vec<Block>,
     pub(super) output_biases: Vec<i32>,
+    pub(super) policy: Option<Policy>,
+}
+
+/// Networks with the same weights are equal, whichever version of the file they came from.
+impl PartialEq for Network {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_bytes() == other.to_bytes()
+    }
 }
 
 impl Network {
@@ -23,6 +32,16 @@ impl Network {
     /// The checksum of its file, which serves as its name.
     pub fn checksum(&self) -> u32 {
         self.checksum
+    }
+
+    /// The one that it has learned, or else a few rules of thumb.
+    #[inline(always)]
+    pub fn policy(&self) -> &Policy {
+        self.policy.as_ref().unwrap_or_else(|| Policy::untrained())
+    }
+
+    pub fn learned_policy(&self) -> Option<&Policy> {
+        self.policy.as_ref()
     }
 
     pub fn integers(&self, tensor: Tensor) -> Vec<i32> {

@@ -12,6 +12,7 @@ use crate::chess::{Color, Position, Role, attacks};
 
 const VERSION_1: &[u8] = include_bytes!("../../tests/fixtures/version-1.nnue");
 const VERSION_2: &[u8] = include_bytes!("../../tests/fixtures/version-2.nnue");
+pub const VERSION_3: &[u8] = include_bytes!("../../tests/fixtures/version-3.nnue");
 /// Its width takes tiles of every size on some level.
 const RICH: Architecture =
     Architecture { width: 928, output_buckets: 4, king_buckets: 8, has_threats: true };
@@ -95,28 +96,49 @@ proptest! {
 }
 
 #[test]
-fn a_network_of_each_version_opens_whole() {
+fn a_network_of_each_version_opens_whole_and_is_written_as_the_newest() {
     let a_queen_up: Position = "3qk3/pppp4/8/8/8/8/PPPP4/4K3 b".parse().unwrap();
-    for (bytes, expected) in [(VERSION_1, [9, 1836]), (VERSION_2, [30, 2939])] {
+    for (bytes, expected) in
+        [(VERSION_1, [9, 1836]), (VERSION_2, [30, 2939]), (VERSION_3, [9, 1836])]
+    {
         let network = Network::from_bytes(bytes).unwrap();
-        assert_eq!([Position::start(), a_queen_up].map(|it| network.evaluate(&it)), expected);
-        assert_eq!(network.to_bytes(), bytes);
         assert!(bytes.ends_with(&network.checksum().to_le_bytes()));
+        assert_eq!(network.policy().has_head(), bytes == VERSION_3);
+        assert_eq!(network.to_bytes() == bytes, bytes == VERSION_3);
+        for network in [Network::from_bytes(&network.to_bytes()).unwrap(), network] {
+            assert_eq!([Position::start(), a_queen_up].map(|it| network.evaluate(&it)), expected);
+        }
     }
 }
 
 #[test]
 fn damage_is_named() {
-    let with = |place: usize, byte: u8| {
-        let mut bytes = VERSION_2.to_vec();
-        bytes[place] ^= byte;
-        Network::from_bytes(&bytes).err()
+    let refusal = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap().to_string();
+    let resealed = |body: &[u8]| refusal(&[body, &crc32fast::hash(body).to_le_bytes()].concat());
+    let with = |file: &[u8], place: usize, byte: u8| {
+        let mut body = file[..file.len() - 4].to_vec();
+        body[place] ^= byte;
+        resealed(&body)
     };
-    assert!(matches!(with(0, 1), Some(NetworkError::NotANetwork)));
-    assert!(matches!(with(8, 1), Some(NetworkError::Version(3))));
-    assert!(matches!(with(12, 1), Some(NetworkError::Architecture(_))));
-    assert!(matches!(with(20, 1), Some(NetworkError::Architecture(_))));
-    assert!(matches!(with(24, 2), Some(NetworkError::Inputs)));
-    assert!(matches!(with(999, 1), Some(NetworkError::Checksum)));
-    assert!(matches!(Network::from_bytes(&VERSION_1[..999]), Err(NetworkError::Length(_))));
+    let place_of = |name: &[u8]| VERSION_3.windows(name.len()).position(|it| it == name).unwrap();
+    let (outputs, vectors) = (place_of(b"output.weights"), place_of(b"policy.vectors"));
+    for (refusal, cause) in [
+        (with(VERSION_2, 0, 1), "not a Spielmann network"),
+        (with(VERSION_2, 8, 6), "version 4 needs a newer"),
+        (with(VERSION_2, 12, 1), "is not supported"),
+        (with(VERSION_2, 20, 1), "is not supported"),
+        (with(VERSION_2, 24, 1), "its length"),
+        (with(VERSION_3, vectors, 1), "'qolicy.vectors' needs a newer"),
+        (with(VERSION_3, vectors + 18, 0x80), "its length"),
+        (with(VERSION_3, outputs + 24, 0x40), "out of range"),
+        (resealed(&VERSION_3[..vectors - 1]), "'policy.vectors' is missing"),
+        (resealed(&VERSION_3[..outputs - 1]), "'output.biases' is missing"),
+        (
+            resealed(&[&VERSION_3[..vectors - 1], &VERSION_3[12..]].concat()),
+            "'pieces' is missing, repeated",
+        ),
+        (refusal(&VERSION_1[..999]), "cut off"),
+    ] {
+        assert!(refusal.contains(cause), "{refusal}, not {cause}");
+    }
 }

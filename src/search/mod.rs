@@ -22,6 +22,7 @@ pub use evaluation::correction::Corrections;
 pub use evaluation::static_evaluation;
 pub use handicap::Handicap;
 pub use limits::{Clock, Limits};
+pub use ordering::lessons::{Label, Lesson};
 pub use report::{Bound, Report, Score, SearchEvent};
 pub use root::vote::elect;
 pub use searcher::{SearchResult, Searcher, Task};

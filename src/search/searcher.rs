@@ -9,6 +9,7 @@ use web_time::Instant;
 use super::evaluation::cache::EvaluationCache;
 use super::evaluation::correction::Corrections;
 use super::ordering::history::{Histories, PieceTo};
+use super::ordering::lessons::Lesson;
 use super::root::moves::RootMoves;
 use super::root::time::TimeBudget;
 use super::tree::stack::{PvTable, Stack};
@@ -65,6 +66,8 @@ pub struct Searcher {
     evaluations: EvaluationCache,
     lines: PvTable,
     keys: Vec<u64>,
+    /// While this is set, searches add their lessons to it.
+    pub lessons: Option<Vec<Lesson>>,
 }
 
 impl Searcher {
@@ -83,6 +86,7 @@ impl Searcher {
             evaluations: EvaluationCache::new(),
             lines: PvTable::new(),
             keys: Vec::new(),
+            lessons: None,
         }
     }
 
@@ -132,6 +136,7 @@ impl Searcher {
             evaluations: &mut self.evaluations,
             lines: &mut self.lines,
             keys: &mut self.keys,
+            lessons: self.lessons.as_mut(),
             stack: Stack::new(),
             root_moves,
             root_depth: 0,
@@ -164,6 +169,7 @@ pub(super) struct Search<'a> {
     pub accumulators: &'a mut Accumulators,
     pub evaluations: &'a mut EvaluationCache,
     pub lines: &'a mut PvTable,
+    pub lessons: Option<&'a mut Vec<Lesson>>,
     /// The keys of the game's and the line's positions before the current one.
     pub keys: &'a mut Vec<u64>,
     /// How many of them stand before the line's last null move.

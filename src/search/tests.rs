@@ -7,6 +7,7 @@ use proptest::prelude::*;
 
 use super::ordering::picker::{MovePicker, PickerBuffer};
 use super::searcher::Search;
+use super::tree::node::Node;
 use super::*;
 use crate::chess::tests::{random_games, seeded};
 use crate::chess::{Game, Position};
@@ -55,9 +56,10 @@ proptest! {
                 // A killer comes from another position, and may be illegal or noisy here.
                 let killer = game.moves().get(ply + choice % 3).copied();
                 search.stack[0].threats = position.threats();
+                let node = Node::new(position, 0, 1, 0, 1);
                 let mut buffer = PickerBuffer::new();
                 let mut picker = MovePicker::all(&mut buffer, hash_move, killer);
-                let mut given = Vec::from_iter(std::iter::from_fn(|| picker.next(search, position, 0)));
+                let mut given = Vec::from_iter(std::iter::from_fn(|| picker.next(search, &node)));
                 [&mut given, &mut legal].into_iter().for_each(|it| it.sort_by_key(|mv| mv.bits()));
                 assert_eq!(given, legal, "{position}");
             }

@@ -65,60 +65,148 @@ macro_rules! tunables {
 }
 
 tunables! {
+    // The root
+    aspiration_average_margin = 100, 30..=250, 12;
+    aspiration_divisor = 16_384, 6000..=40_000, 1600;
     aspiration_window = 19, 5..=50, 3;
-    reverse_futility_margin = 56, 20..=150, 8;
-    reverse_futility_improving = 69, 0..=180, 10;
-    razoring_margin = 290, 120..=600, 25;
-    null_move_margin = 80, 0..=400, 25;
+
+    // Pruning a node
+    hash_surprise_depth = 6, 0..=10, 1;
+    null_move_depth = 3, 1..=250, 1;
+    null_move_depth_margin = 22, 0..=50, 3;
     null_move_divisor = 200, 80..=400, 20;
+    null_move_improving = 19, 0..=80, 8;
+    null_move_margin = 80, 0..=400, 25;
+    null_move_most_thirds = 10, 3..=21, 2;
+    null_move_thirds = 12, 6..=21, 1;
+    null_move_verification_depth = 14, 8..=24, 1;
+    probcut_depth = 5, 3..=8, 1;
+    probcut_divisor = 300, 120..=600, 25;
+    probcut_improving = 70, 0..=140, 8;
     probcut_margin = 218, 100..=400, 20;
-    futility_base = 93, 30..=350, 18;
+    razoring_depth = 4, 1..=8, 1;
+    razoring_margin = 290, 120..=600, 25;
+    razoring_most_alpha = 2000, 500..=4000, 180;
+    reverse_futility_depth = 9, 4..=16, 1;
+    reverse_futility_floor = 20, 0..=60, 5;
+    reverse_futility_growth = 6, 0..=16, 2;
+    reverse_futility_improving = 69, 0..=180, 10;
+    reverse_futility_margin = 56, 20..=150, 8;
+    uncertainty_margin = 13, 0..=32, 2;
+    usual_uncertainty = 30, 0..=80, 6;
+
+    // Pruning a move
+    futility_base = 86, 30..=350, 18;
+    futility_depth = 8, 4..=14, 1;
+    futility_former_pv = 30, 0..=100, 10;
+    futility_history = 256, 80..=600, 25;
     futility_margin = 105, 40..=220, 10;
-    noisy_futility_margin = 102, 40..=220, 10;
-    late_move_share = 755, 400..=1100, 40;
-    late_move_history = 108, 0..=400, 25;
+    futility_node_depth = 8, 0..=30, 3;
+    futility_policy = 1810, 0..=16_000, 900;
+    history_pruning_depth = 5, 0..=9, 1;
     history_pruning_margin = 4483, 1000..=8000, 350;
-    quiet_exchange_margin = 21, 8..=70, 3;
+    history_pruning_policy = 2170, 0..=12_000, 700;
+    late_move_base = 15, 6..=2000, 2;
+    late_move_growth = 9, 3..=16, 1;
+    late_move_history = 108, 0..=400, 25;
+    late_move_improvement = 11, 0..=20, 1;
+    late_move_most_gain = 180, 60..=400, 16;
+    late_move_most_loss = 80, 0..=200, 10;
+    late_move_policy = 2807, 0..=24_000, 1400;
+    late_move_share = 450, 250..=1100, 40;
+    likely_depth_history = 5300, 2500..=10_000, 400;
+    noisy_exchange_history = 140, 40..=300, 14;
     noisy_exchange_margin = 112, 40..=180, 8;
-    quiescence_futility_margin = 159, 40..=400, 20;
+    noisy_futility_base = 30, 0..=120, 10;
+    noisy_futility_depth = 8, 3..=14, 1;
+    noisy_futility_history = 24, 10..=80, 3;
+    noisy_futility_margin = 102, 40..=220, 10;
+    quiet_exchange_margin = 21, 8..=70, 3;
+
+    // Quiescence
+    quiescence_exchange_divisor = 7, 2..=16, 1;
     quiescence_exchange_margin = 97, 0..=200, 12;
-    singular_margin = 19, 6..=40, 2;
-    double_extension_margin = 23, 2..=60, 4;
-    triple_extension_margin = 58, 30..=250, 14;
+    quiescence_futility_margin = 159, 40..=400, 20;
+    quiescence_most_deficit = 2000, 500..=4000, 180;
+
+    // Extensions
+    cut_node_negative_extension = 2, 1..=3, 1;
+    double_extension_margin = 23, 0..=60, 4;
+    late_move_extension = 0, 0..=3, 1;
+    late_move_pv_extension = 1, 0..=4, 1;
+    negative_extension = 2, 1..=3, 1;
+    noisy_double_extension_margin = 23, 0..=120, 6;
     pv_extension_margin = 256, 60..=400, 20;
     shallow_extension_margin = 64, 0..=120, 8;
-    reduction_base = 636, 200..=1600, 80;
-    reduction_slope = 380, 250..=700, 25;
-    reduction_number = 22, 0..=80, 6;
-    reduction_noisy = 1786, 0..=2400, 140;
-    reduction_pv = 518, 0..=1200, 60;
-    reduction_alpha_raise = 470, 0..=1500, 90;
-    reduction_former_pv = 290, 0..=1600, 100;
-    reduction_good_entry = 449, 0..=1500, 90;
-    reduction_deep_entry = 377, 0..=1500, 90;
-    reduction_bad_entry = 553, 0..=1200, 80;
-    reduction_uncertainty = 33, 0..=160, 9;
-    reduction_cut_node = 1350, 400..=3000, 150;
-    reduction_not_improving = 791, 0..=1800, 120;
-    reduction_check = 866, 0..=2000, 140;
-    reduction_noisy_hash_move = 817, 0..=2000, 140;
-    reduction_refuted_siblings = 837, 0..=2000, 140;
-    reduction_history = 115, 40..=260, 12;
-    reduction_noisy_history = 176, 40..=320, 16;
+    singular_depth = 6, 4..=10, 1;
+    singular_exact_margin = 10, 2..=30, 2;
+    singular_former_pv = 19, 0..=40, 3;
+    singular_margin = 19, 6..=40, 2;
+    triple_extension_margin = 58, 0..=250, 14;
+
+    // Reductions
+    alpha_raise_depth = 14, 3..=20, 1;
     deeper_research_margin = 67, 10..=120, 7;
+    hindsight_extension_margin = 20, -40..=80, 8;
     hindsight_margin = 186, 40..=300, 18;
+    iterative_reduction_depth = 6, 2..=10, 1;
+    reduction_alpha_raise = 470, 0..=1500, 90;
+    reduction_bad_entry = 553, 0..=1200, 80;
+    reduction_base = 570, 200..=1600, 80;
+    reduction_check = 866, 0..=2000, 140;
+    reduction_cut_node = 1350, 400..=3000, 150;
+    reduction_deep_entry = 377, 0..=1500, 90;
+    reduction_former_pv = 290, 0..=2400, 100;
+    reduction_good_entry = 449, 0..=1500, 90;
+    reduction_history = 107, 40..=260, 12;
+    reduction_noisy = 1786, 0..=2400, 140;
+    reduction_noisy_hash_move = 817, 0..=2000, 140;
+    reduction_noisy_history = 176, 40..=320, 16;
+    reduction_not_improving = 791, 0..=1800, 120;
+    reduction_number = 22, 0..=80, 6;
+    reduction_policy = 246, 0..=1600, 100;
+    reduction_pv = 518, 0..=1200, 60;
+    reduction_refuted_siblings = 837, 0..=2000, 140;
+    reduction_slope = 380, 250..=700, 25;
+    reduction_uncertainty = 33, 0..=160, 9;
+    reduction_usual_uncertainty = 40, 0..=100, 6;
+    shallower_research_margin = 17, 0..=40, 3;
+
+    // Ordering; the weights of histories are in sixteenths
+    good_noisy_history = 36, 16..=100, 4;
+    good_noisy_margin = 13, -60..=80, 10;
+    ordering_distant_move = 6, 0..=20, 2;
+    ordering_last_move = 25, 8..=31, 3;
+    ordering_pawns = 12, 0..=24, 2;
+    ordering_policy = 17, 0..=50, 2;
+    ordering_second_last_move = 20, 4..=31, 2;
+    ordering_victim = 29, 8..=60, 3;
+    policy_head_depth = 1, 1..=250, 1;
+    pruning_last_move = 16, 8..=40, 2;
+    pruning_second_last_move = 16, 4..=32, 2;
+
+    // Histories and corrections
+    correction_rate = 32, 12..=64, 4;
+    evaluation_history = 18, 0..=40, 2;
+    evaluation_history_gain = 180, 40..=300, 14;
+    evaluation_history_loss = 130, 40..=300, 14;
+    evaluation_history_offset = 20, -20..=80, 6;
+    fail_low_surprise = 100, 30..=200, 10;
     history_bonus = 248, 80..=450, 20;
     history_bonus_cap = 2523, 800..=4000, 140;
     history_penalty = 300, 80..=600, 25;
     history_penalty_cap = 1617, 600..=3200, 140;
     history_penalty_fade = 60, 40..=64, 2;
-    evaluation_history = 18, 0..=40, 2;
-    pawn_correction = 43, 10..=110, 6;
-    non_pawn_correction = 58, 10..=110, 6;
-    piece_correction = 24, 0..=90, 6;
     last_move_correction = 64, 0..=110, 6;
+    non_pawn_correction = 58, 10..=110, 6;
+    pawn_correction = 43, 10..=110, 6;
+    piece_correction = 24, 0..=90, 6;
+
+    // Time
     time_first_share = 25, 10..=70, 3;
+    time_last_move_drop = 210, 80..=500, 20;
     time_last_share = 86, 30..=120, 4;
     time_node_share_base = 209, 180..=300, 8;
     time_node_share_slope = 167, 90..=175, 6;
+    time_value_drop = 90, 40..=200, 8;
 }

@@ -6,6 +6,7 @@ mod fit;
 mod floats;
 mod gate;
 mod model;
+mod policy;
 mod run;
 mod schedule;
 mod selfplay;
@@ -18,6 +19,7 @@ pub use fit::Fit;
 #[cfg(any(test, fuzzing))]
 pub use fit::source::Source;
 pub use model::Model;
+pub use policy::PolicyTraining;
 pub use run::Run;
 pub use selfplay::SelfPlay;
 pub use targets::Blend;

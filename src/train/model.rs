@@ -10,6 +10,7 @@ use super::{TrainError, load_network};
 use crate::chess::{Bitboard, Color, Piece, Square};
 use crate::nnue::inputs::Perspective;
 use crate::nnue::inputs::pieces::{self, Placement};
+use crate::nnue::policy::Policy;
 use crate::nnue::{ACTIVATION_ONE, Architecture, Network, SCALE, Tensor};
 use crate::support::files::{FileError, Replacement};
 use crate::support::progress::Progress;
@@ -19,15 +20,18 @@ const MATERIAL_NEURONS: usize = 6;
 /// The last byte is the format's version.
 const WEIGHTS_MAGIC: &[u8; 8] = b"SPMWGT\0\x01";
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Model {
     pub architecture: Architecture,
     tensors: [Vec<f32>; Tensor::ALL.len()],
+    /// A fit only carries it along.
+    pub policy: Option<Policy>,
 }
 
 impl Model {
     pub fn zeroed(architecture: Architecture) -> Self {
-        Self { architecture, tensors: Tensor::ALL.map(|it| vec![0.0; architecture.len(it)]) }
+        let tensors = Tensor::ALL.map(|it| vec![0.0; architecture.len(it)]);
+        Self { architecture, tensors, policy: None }
     }
 
     /// A network that knows the textbook values of the pieces and nothing else.
@@ -74,15 +78,20 @@ impl Model {
         let tensors = Tensor::ALL.map(|tensor| {
             network.integers(tensor).into_iter().map(|it| it as f32 / tensor.one() as f32).collect()
         });
-        Self { architecture: network.architecture(), tensors }
+        Self {
+            architecture: network.architecture(),
+            tensors,
+            policy: network.learned_policy().cloned(),
+        }
     }
 
     pub fn quantised(&self) -> Network {
-        Network::from_tensors(self.architecture, |tensor| {
+        let network = Network::from_tensors(self.architecture, |tensor| {
             let (least, most) = tensor.range().into_inner();
             let rounded = |weight: &f32| (weight * tensor.one() as f32).round_ties_even() as i32;
             self[tensor].iter().map(|weight| rounded(weight).clamp(least, most)).collect()
-        })
+        });
+        self.policy.as_ref().map(|policy| network.with_policy(policy)).unwrap_or(network)
     }
 
     /// Writes the network, and beside it the weights in full precision.
@@ -139,6 +148,9 @@ impl Model {
         for (bucket, bias) in wide[Tensor::OutputBiases].iter_mut().enumerate() {
             *bias = self[Tensor::OutputBiases][bucket * old.output_buckets / new.output_buckets];
         }
+        let keeps_head = new.width == old.width;
+        wide.policy =
+            self.policy.as_ref().map(|it| if keeps_head { it.clone() } else { it.without_head() });
         Ok(wide)
     }
 
@@ -154,6 +166,13 @@ impl Model {
 
 fn weights_label(network: &Network) -> Vec<u8> {
     [WEIGHTS_MAGIC.as_slice(), &network.checksum().to_le_bytes()].concat()
+}
+
+#[cfg(test)]
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        self.tensors == other.tensors && self.quantised() == other.quantised()
+    }
 }
 
 impl Index<Tensor> for Model {

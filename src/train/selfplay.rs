@@ -106,7 +106,7 @@ fn begun_with(path: &Path) -> Option<u32> {
     Some(path.is_file().then(|| DataReader::open(path))?.ok()?.soft_nodes())
 }
 
-fn random_start(random: &mut Random, judge: &mut InlineEngine) -> Position {
+pub fn random_start(random: &mut Random, judge: &mut InlineEngine) -> Position {
     let balance = Balance::FOR_TRAINING;
     while random.random_bool(ENDING_SHARE) {
         let game = Game::from_position(random_ending(random));

@@ -73,3 +73,23 @@ fn escape_codes_in_a_data_file_s_name_never_reach_the_terminal() {
         assert!(shown.contains("[2J") && !shown.contains('\x1b'), "{shown}");
     }
 }
+
+#[test]
+fn a_policy_is_taught_plays_and_keeps_its_head_through_a_held_fit_only() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("old"), include_bytes!("../fixtures/version-1.nnue")).unwrap();
+    let run = |arguments: &str| run_in(folder.path(), &format!("train {arguments}"), "");
+    let teach = "policy --network old -o taught --games 3 --nodes 300";
+    assert!(
+        run(teach).stdout.contains("without the head") && run(teach).stderr.contains("--force")
+    );
+    assert_eq!(run("selfplay d.data --network taught --positions 200").code, Some(0));
+    assert_eq!(run("fit d.data --from taught --epochs 1 --hold -o held").code, Some(0));
+    assert!(run("fit d.data --from taught --epochs 1 -o free").stdout.contains("`train policy`"));
+    let parts = ["taught", "held", "free"].map(|name| {
+        let file = fs::read(folder.path().join(name)).unwrap();
+        let has = |tensor: &str| file.windows(tensor.len()).any(|it| it == tensor.as_bytes());
+        ["policy.tables", "policy.vectors"].map(has)
+    });
+    assert_eq!(parts, [[true, true], [true, true], [true, false]]);
+}

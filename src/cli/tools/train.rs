@@ -1,6 +1,6 @@
 //! `spielmann train`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ use super::values::{Overwrite, Threads, count_up_to, number_in};
 use crate::nnue::{Architecture, Network};
 use crate::support::progress::Progress;
 use crate::support::text::printable;
-use crate::train::{Blend, Fit, Model, Run, SelfPlay, fit_win_model, load_network};
+use crate::train::{Blend, Fit, Model, PolicyTraining, Run, SelfPlay, fit_win_model, load_network};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -26,6 +26,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  \
         spielmann train fit a.data b.data --from old.nnue --width 256 -o new.nnue")]
     Fit(FitArgs),
+    /// Teach a network which quiet moves to try first, from its own searches
+    #[command(after_help = "Example:\n  spielmann train policy --network new.nnue -o better.nnue")]
+    Policy(PolicyArgs),
     /// Loop self-play, fitting and a gating match in a folder, or go on with one
     #[command(after_help = "Example:\n  spielmann train run --hours 2 --dir training")]
     Run(RunArgs),
@@ -113,6 +116,28 @@ pub struct FitArgs {
 }
 
 #[derive(Args)]
+pub struct PolicyArgs {
+    /// The network to teach [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    /// The network file to write: the same evaluation, with the new policy
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Games to learn from
+    #[arg(long, value_name = "N", default_value_t = 8000)]
+    #[arg(value_parser = count_up_to::<u64>(100_000_000))]
+    games: u64,
+    /// Soft node limit for the searches that it learns from
+    #[arg(long, value_name = "N", default_value_t = 4000)]
+    #[arg(value_parser = count_up_to::<u64>(1_000_000))]
+    nodes: u64,
+    #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Args)]
 pub struct RunArgs {
     /// Hours to learn for in all, counting earlier starts in the same folder
     #[arg(long, value_name = "H", value_parser = number_in(0.0, 100_000.0))]
@@ -135,6 +160,7 @@ impl Command {
         let summary = match self {
             Self::Selfplay(args) => args.run(&Bar::new()),
             Self::Fit(args) => args.run(&Bar::new()),
+            Self::Policy(args) => args.run(&Bar::new()),
             Self::Run(args) => args.run(&Bar::new()),
             Self::Wdl { data } => Ok(format!("{:?}", fit_win_model(&data)?)),
         }?;
@@ -143,14 +169,13 @@ impl Command {
     }
 }
 
+fn given_or_built_in(path: Option<&Path>) -> Result<Arc<Network>> {
+    Ok(path.map(load_network).transpose()?.map_or_else(Network::embedded, Arc::new))
+}
+
 impl SelfPlayArgs {
     fn run(self, bar: &Bar) -> Result<String> {
-        let network = self
-            .network
-            .as_deref()
-            .map(load_network)
-            .transpose()?
-            .map_or_else(Network::embedded, Arc::new);
+        let network = given_or_built_in(self.network.as_deref())?;
         let self_play = SelfPlay {
             network,
             soft_nodes: self.nodes,
@@ -207,6 +232,21 @@ impl FitArgs {
             ..Fit::DEFAULT
         };
         fit.run(&model, &self.data, &self.output, bar)?;
+        Ok(format!("wrote {}", self.output.display()))
+    }
+}
+
+impl PolicyArgs {
+    fn run(self, bar: &Bar) -> Result<String> {
+        let output = self.overwrite.replacement(&self.output)?;
+        let network = given_or_built_in(self.network.as_deref())?;
+        let training = PolicyTraining {
+            games: self.games,
+            soft_nodes: self.nodes,
+            seed: self.common.seed,
+            threads: self.common.threads.count(),
+        };
+        output.commit_with(&training.teach(&network, bar)?.to_bytes())?;
         Ok(format!("wrote {}", self.output.display()))
     }
 }

@@ -79,20 +79,28 @@ impl Delta {
 }
 
 /// How one side sees the board: from its own end, mirrored so that its king is on files a to d.
+/// One byte, since it is stored and compared at every node: the king's bucket, then whether the
+/// board is mirrored, then the colour.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Perspective {
-    color: Color,
-    square_flip: u8,
-    king_bucket: u8,
-}
+pub struct Perspective(u8);
 
 impl Perspective {
     #[inline(always)]
     pub fn new(color: Color, king: Square, architecture: Architecture) -> Self {
-        let square_flip = color.pick(0, 56) | if king.file() >= 4 { 7 } else { 0 };
-        let seen_king = Square::from_index(king.index() as u8 ^ square_flip);
-        let king_bucket = pieces::king_bucket(seen_king, architecture.king_buckets);
-        Self { color, square_flip, king_bucket }
+        let unbucketed = Self(2 * u8::from(king.file() >= 4) + color as u8);
+        let seen_king = Square::from_index(king.index() as u8 ^ unbucketed.square_flip());
+        Self(4 * pieces::king_bucket(seen_king, architecture.king_buckets) + unbucketed.0)
+    }
+
+    /// What turns and mirrors a square's index.
+    #[inline(always)]
+    pub fn square_flip(self) -> u8 {
+        [0, 56, 7, 63][self.index() % 4]
+    }
+
+    #[inline(always)]
+    fn color_index(self) -> usize {
+        self.index() % 2
     }
 
     #[inline(always)]
@@ -108,8 +116,6 @@ impl Perspective {
 
     #[inline(always)]
     pub fn index(self) -> usize {
-        4 * usize::from(self.king_bucket)
-            + 2 * usize::from(self.square_flip & 1)
-            + self.color.index()
+        self.0.into()
     }
 }

@@ -28,8 +28,8 @@ impl Placement {
     #[inline(always)]
     pub fn row(self, view: Perspective) -> usize {
         let turned =
-            usize::from(self.0 ^ u16::from(view.square_flip)) + view.color.index() * COUNT / 2;
-        usize::from(view.king_bucket) * COUNT + turned.min(turned.wrapping_sub(COUNT))
+            usize::from(self.0 ^ u16::from(view.square_flip())) + view.color_index() * COUNT / 2;
+        view.index() / 4 * COUNT + turned.min(turned.wrapping_sub(COUNT))
     }
 }
 

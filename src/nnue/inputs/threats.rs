@@ -30,7 +30,7 @@ impl Threat {
     /// Its row of the threat weights.
     #[inline(always)]
     pub fn row(self, view: Perspective) -> usize {
-        usize::from(self.0) ^ (usize::from(view.square_flip) | (view.color.index() * (3 << 6)))
+        usize::from(self.0) ^ (usize::from(view.square_flip()) | (view.color_index() * (3 << 6)))
     }
 }
 
@@ -47,6 +47,15 @@ const fn part_of_row(for_black: u16, for_each_role: u16) -> [u16; 16] {
 /// By kind of piece: the men other than kings that it attacks or defends.
 #[inline(always)]
 pub(super) fn targets(simd: Simd, position: &Position) -> [u64; Piece::COUNT] {
+    let pieces = (position.occupied() ^ position.role(Role::King)).0;
+    let mut targets = attacks(simd, position);
+    targets.iter_mut().for_each(|attacks| *attacks &= pieces);
+    targets
+}
+
+/// By kind of piece: the squares that it attacks.
+#[inline(always)]
+pub fn attacks(simd: Simd, position: &Position) -> [u64; Piece::COUNT] {
     let of = |color, role| position.of(color, role);
     let (white, black) = (Color::White, Color::Black);
     let with_queens = |role| {
@@ -54,20 +63,19 @@ pub(super) fn targets(simd: Simd, position: &Position) -> [u64; Piece::COUNT] {
     };
     let sliders = [with_queens(Role::Bishop), with_queens(Role::Rook)];
     let [diagonally, straightly] = simd.slider_attacks(sliders, !position.occupied().0);
-    let men = (position.occupied() ^ position.role(Role::King)).0;
     [
-        attacks::pawns(white, of(white, Role::Pawn)).0 & men,
-        attacks::pawns(black, of(black, Role::Pawn)).0 & men,
-        attacks::knights(of(white, Role::Knight)).0 & men,
-        attacks::knights(of(black, Role::Knight)).0 & men,
-        diagonally[0] & men,
-        diagonally[1] & men,
-        straightly[0] & men,
-        straightly[1] & men,
-        (diagonally[2] | straightly[2]) & men,
-        (diagonally[3] | straightly[3]) & men,
-        attacks::king(position.king(white)).0 & men,
-        attacks::king(position.king(black)).0 & men,
+        attacks::pawns(white, of(white, Role::Pawn)).0,
+        attacks::pawns(black, of(black, Role::Pawn)).0,
+        attacks::knights(of(white, Role::Knight)).0,
+        attacks::knights(of(black, Role::Knight)).0,
+        diagonally[0],
+        diagonally[1],
+        straightly[0],
+        straightly[1],
+        diagonally[2] | straightly[2],
+        diagonally[3] | straightly[3],
+        attacks::king(position.king(white)).0,
+        attacks::king(position.king(black)).0,
     ]
 }
 

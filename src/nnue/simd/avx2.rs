@@ -3,7 +3,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{ACTIVATION_ONE, Block, LANDINGS, STEPS};
+use super::{ACTIVATION_ONE, Block, LANDINGS, LANES, QuadBlock, STEPS, narrow_activations};
+use crate::chess::Square;
 
 pub fn is_detected() -> bool {
     is_x86_feature_detected!("avx2")
@@ -38,8 +39,13 @@ pub fn dot(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
             }
         }
     }
+    add_lanes(total)
+}
+
+#[inline(always)]
+fn add_lanes(vector: __m256i) -> i32 {
     // SAFETY: both types are 32 bytes of plain integers.
-    let lanes: [i32; 8] = unsafe { transmute(total) };
+    let lanes: [i32; 8] = unsafe { transmute(vector) };
     lanes.into_iter().fold(0, i32::wrapping_add)
 }
 
@@ -96,4 +102,47 @@ pub fn difference([own, other]: [&[u64; 12]; 2], changed: u64, left: &mut [u64; 
         empty |= _mm256_movemask_pd(_mm256_castsi256_pd(is_empty)) << (4 * part);
     }
     empty.cast_unsigned() ^ 0xfff
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn bits_at(boards: &[u64; 8], square: Square) -> u8 {
+    // SAFETY: both types are 64 bytes of plain integers.
+    let [low, high]: [__m256i; 2] = unsafe { transmute(*boards) };
+    let to_sign = _mm256_set1_epi64x(63 - square.index() as i64);
+    let signs =
+        |boards| _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_sllv_epi64(boards, to_sign)));
+    (signs(low) | signs(high) << 4) as u8
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn project(sums: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
+    let (mut totals, ones) = ([_mm256_setzero_si256(); 4], _mm256_set1_epi16(1));
+    for ((own, other), weights) in sums[0].iter().zip(sums[1]).zip(weights.as_chunks::<16>().0) {
+        // A broadcast from memory is free, and one from a register is not.
+        let activations = narrow_activations([own, other]);
+        for (&activations, weights) in std::hint::black_box(&activations).iter().zip(weights) {
+            let activations = _mm256_set1_epi32(i32::from_le_bytes(activations));
+            // SAFETY: both types are 128 bytes of plain integers.
+            let weights: [__m256i; 4] = unsafe { transmute(weights.0) };
+            for part in 0..4 {
+                let pairs = _mm256_maddubs_epi16(activations, weights[part]);
+                totals[part] = _mm256_add_epi32(totals[part], _mm256_madd_epi16(pairs, ones));
+            }
+        }
+    }
+    // SAFETY: both types are 128 bytes of plain integers.
+    unsafe { transmute(totals) }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn sum_dot([a, b, c]: [&Block; 3], other: &Block) -> i32 {
+    let (a, b, c, other) = (vectors(a), vectors(b), vectors(c), vectors(other));
+    let products = |half: usize| {
+        let sum = _mm256_add_epi16(_mm256_add_epi16(a[half], b[half]), c[half]);
+        _mm256_madd_epi16(sum, other[half])
+    };
+    add_lanes(_mm256_add_epi32(products(0), products(1)))
 }

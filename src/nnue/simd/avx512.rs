@@ -3,7 +3,8 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{ACTIVATION_ONE, Block, LANDINGS, STEPS};
+use super::{ACTIVATION_ONE, Block, LANDINGS, LANES, QuadBlock, STEPS, narrow_activations};
+use crate::chess::Square;
 
 /// VBMI2 is not used, but leaves out the older processors that slow down for wide vectors.
 pub fn is_detected() -> bool {
@@ -11,11 +12,12 @@ pub fn is_detected() -> bool {
         && is_x86_feature_detected!("avx512f")
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512vnni")
         && is_x86_feature_detected!("avx512vbmi2")
 }
 
 #[inline(never)]
-#[target_feature(enable = "avx512f,avx512bw,avx512vl,bmi1,bmi2,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vnni,bmi1,bmi2,popcnt")]
 pub fn run<T>(job: impl FnOnce() -> T) -> T {
     job()
 }
@@ -76,4 +78,45 @@ fn fill(
         open = _mm512_and_si512(open, shift(open, by));
     }
     _mm512_and_si512(landing, shift(sliders, step))
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub fn bits_at(boards: &[u64; 8], square: Square) -> u8 {
+    // SAFETY: both types are 64 bytes of plain integers.
+    let boards: __m512i = unsafe { transmute(*boards) };
+    _mm512_test_epi64_mask(boards, _mm512_set1_epi64(1 << square.index()))
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
+pub fn project(sums: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
+    // Four sums for each half, so that no product waits for the one before it.
+    let mut totals = [[_mm512_setzero_si512(); 4]; 2];
+    for ((own, other), weights) in sums[0].iter().zip(sums[1]).zip(weights.as_chunks::<16>().0) {
+        // A broadcast from memory is free, and one from a register is not.
+        let activations = narrow_activations([own, other]);
+        let activations = std::hint::black_box(&activations);
+        for place in 0..16 {
+            let activations = _mm512_set1_epi32(i32::from_le_bytes(activations[place]));
+            // SAFETY: both types are 128 bytes of plain integers.
+            let weights: [__m512i; 2] = unsafe { transmute(weights[place].0) };
+            for half in 0..2 {
+                let total = &mut totals[half][place % 4];
+                *total = _mm512_dpbusd_epi32(*total, activations, weights[half]);
+            }
+        }
+    }
+    let add = |[a, b, c, d]: [__m512i; 4]| {
+        _mm512_add_epi32(_mm512_add_epi32(a, b), _mm512_add_epi32(c, d))
+    };
+    // SAFETY: both types are 128 bytes of plain integers.
+    unsafe { transmute([add(totals[0]), add(totals[1])]) }
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw")]
+pub fn sum_dot([a, b, c]: [&Block; 3], other: &Block) -> i32 {
+    let sum = _mm512_add_epi16(_mm512_add_epi16(vector(a), vector(b)), vector(c));
+    _mm512_reduce_add_epi32(_mm512_madd_epi16(sum, vector(other)))
 }

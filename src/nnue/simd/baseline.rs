@@ -1,6 +1,7 @@
 //! The kernels in plain Rust, for any processor.
 
-use super::{ACTIVATION_ONE, Block, LANDINGS, STEPS};
+use super::{ACTIVATION_ONE, Block, LANDINGS, LANES, QuadBlock, STEPS, narrow_activations};
+use crate::chess::Square;
 
 #[inline(never)]
 pub fn dot(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
@@ -48,4 +49,39 @@ pub fn difference([own, other]: [&[u64; 12]; 2], changed: u64, left: &mut [u64; 
         non_empty = 2 * non_empty + u32::from(left[set] != 0);
     }
     non_empty
+}
+
+#[inline(always)]
+pub fn bits_at(boards: &[u64; 8], square: Square) -> u8 {
+    boards.iter().rfold(0, |bits, board| 2 * bits + (board >> square.index() & 1) as u8)
+}
+
+/// Most activations are zero, so only the others are visited.
+#[inline(never)]
+pub fn project(sums: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
+    let mut totals = [0; LANES];
+    for ((own, other), weights) in sums[0].iter().zip(sums[1]).zip(weights.chunks(LANES / 2)) {
+        let activations = narrow_activations([own, other]);
+        let activations = activations.as_flattened();
+        let mut active = activations.iter().rfold(0, |bits, &it| 2 * bits + u64::from(it != 0));
+        while active != 0 {
+            let index = active.trailing_zeros() as usize;
+            active &= active - 1;
+            // Shifts pick one weight of each four, in a way that the compiler can vectorise.
+            let shift = 24 - 8 * (index % 4);
+            for (total, quad) in totals.iter_mut().zip(&weights[index / 4].0) {
+                let weight = i32::from_le_bytes(quad.map(i8::cast_unsigned)) << shift >> 24;
+                *total += weight * i32::from(activations[index]);
+            }
+        }
+    }
+    totals
+}
+
+#[inline(always)]
+pub fn sum_dot([a, b, c]: [&Block; 3], other: &Block) -> i32 {
+    let sum = |lane: usize| a.0[lane].wrapping_add(b.0[lane]).wrapping_add(c.0[lane]);
+    (0..LANES)
+        .map(|lane| i32::from(sum(lane)) * i32::from(other.0[lane]))
+        .fold(0, i32::wrapping_add)
 }

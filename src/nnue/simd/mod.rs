@@ -14,7 +14,7 @@ mod simd128;
 use std::fmt;
 
 use super::ACTIVATION_ONE;
-use crate::chess::Bitboard;
+use crate::chess::{Bitboard, Square};
 
 pub const LANES: usize = 32;
 
@@ -38,6 +38,30 @@ impl NarrowBlock {
         }
         lanes
     }
+}
+
+/// For each lane, the weights of four activations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct QuadBlock(pub [[i8; 4]; LANES]);
+
+/// In seven bits, so that two products with a byte fit in sixteen.
+#[inline(always)]
+pub fn narrow_activation(sum: i16) -> u8 {
+    (sum.clamp(0, ACTIVATION_ONE as i16) >> 1) as u8
+}
+
+/// A block of each side's narrow activations, the mover's and the opponent's by turns.
+#[inline(always)]
+fn narrow_activations(sums: [&Block; 2]) -> [[u8; 4]; LANES / 2] {
+    let narrow = |sum| u16::from(narrow_activation(sum));
+    let mut pairs = [0_u16; LANES];
+    #[allow(clippy::needless_range_loop)]
+    for lane in 0..LANES {
+        pairs[lane] = (narrow(sums[0].0[lane]) | narrow(sums[1].0[lane]) << 8).to_le();
+    }
+    // SAFETY: both types are 64 bytes of plain integers.
+    unsafe { std::mem::transmute(pairs) }
 }
 
 /// For diagonal and then straight sliders, the two steps that lead up the board's numbering. The
@@ -167,6 +191,63 @@ impl Simd {
             // SAFETY: these levels exist only if `avx2::is_detected`.
             Level::Avx2 | Level::Avx512 => unsafe { avx2::difference(sets, changed, left) },
             _ => baseline::difference(sets, changed, left),
+        }
+    }
+
+    /// The square's bit of each of eight bitboards.
+    #[inline(always)]
+    pub(super) fn bits_at(self, boards: &[u64; 8], square: Square) -> u8 {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this level exists only if `avx2::is_detected`.
+            Level::Avx2 => unsafe { avx2::bits_at(boards, square) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this level exists only if `avx512::is_detected`.
+            Level::Avx512 => unsafe { avx512::bits_at(boards, square) },
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: this level exists only if NEON was detected.
+            Level::Neon => unsafe { neon::bits_at(boards, square) },
+            #[cfg(target_feature = "simd128")]
+            Level::Simd128 => simd128::bits_at(boards, square),
+            Level::Baseline => baseline::bits_at(boards, square),
+        }
+    }
+
+    /// For each lane, the sum of its weights times the narrow activations.
+    #[inline(always)]
+    pub(super) fn project(self, sums: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this level exists only if `avx2::is_detected`.
+            Level::Avx2 => unsafe { avx2::project(sums, weights) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this level exists only if `avx512::is_detected`.
+            Level::Avx512 => unsafe { avx512::project(sums, weights) },
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: this level exists only if NEON was detected.
+            Level::Neon => unsafe { neon::project(sums, weights) },
+            #[cfg(target_feature = "simd128")]
+            Level::Simd128 => simd128::project(sums, weights),
+            Level::Baseline => baseline::project(sums, weights),
+        }
+    }
+
+    /// The dot product of the sum of three blocks with another.
+    #[inline(always)]
+    pub(super) fn sum_dot(self, terms: [&Block; 3], other: &Block) -> i32 {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this level exists only if `avx2::is_detected`.
+            Level::Avx2 => unsafe { avx2::sum_dot(terms, other) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this level exists only if `avx512::is_detected`.
+            Level::Avx512 => unsafe { avx512::sum_dot(terms, other) },
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: this level exists only if NEON was detected.
+            Level::Neon => unsafe { neon::sum_dot(terms, other) },
+            #[cfg(target_feature = "simd128")]
+            Level::Simd128 => simd128::sum_dot(terms, other),
+            Level::Baseline => baseline::sum_dot(terms, other),
         }
     }
 

@@ -165,7 +165,10 @@ fn a_second_review_on_more_threads_changes_nothing_and_the_users_notes_stay() {
     let once = reviewed(original, 1);
     assert_eq!(reviewed(&once, 3), once);
     assert_eq!(without_notes(games(&once).remove(0)).main_line, games(original)[0].main_line);
-    assert!(once.contains("misses mate in 1") && once.contains("Qxf7#"), "{once}");
+    assert!(
+        once.replace('\n', " ").contains("misses mate in 1") && once.contains("Qxf7#"),
+        "{once}"
+    );
 }
 
 fn stripped(text: &str, command: &str) -> String {

@@ -28,14 +28,18 @@ impl Corrections {
     #[inline(always)]
     pub fn look_up(&self, position: &Position, earlier: [PieceTo; 2]) -> Correction<'_> {
         let (slots, side) = (slots(position, earlier), position.side_to_move().index());
-        let entries: [_; KINDS] = std::array::from_fn(|kind| &self.0[kind][slots[kind]][side]);
+        let mut entries = [&self.0[0][0][0]; KINDS];
+        for kind in 0..KINDS {
+            entries[kind] = &self.0[kind][slots[kind] % SLOTS][side];
+        }
         entries.into_iter().for_each(memory::prefetch);
         Correction(entries)
     }
 
     /// `error` is what the search found, less the corrected evaluation.
     pub fn learn(&self, position: &Position, earlier: [PieceTo; 2], depth: i32, error: i32) {
-        let bonus = (error * depth / 6).clamp(-LIMIT / 4, LIMIT / 4);
+        let bonus =
+            (error * depth * tunables::correction_rate() / 192).clamp(-LIMIT / 4, LIMIT / 4);
         for (table, slot) in self.0.iter().zip(slots(position, earlier)) {
             let entry = &table[slot][position.side_to_move().index()];
             entry.store(with_gravity(entry.load(Relaxed), bonus, LIMIT), Relaxed);

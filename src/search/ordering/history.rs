@@ -1,6 +1,6 @@
 //! History heuristics: which moves have worked lately, to try them earlier and reduce them less.
 
-use crate::chess::{Bitboard, Color, Move, Piece, Position, Square};
+use crate::chess::{Bitboard, Color, Move, Piece, Position, Role, Square};
 use crate::search::searcher::Search;
 use crate::search::tree::node::{Node, Tried};
 use crate::search::{tunables, value};
@@ -53,21 +53,75 @@ pub struct Histories {
     pawn: Box<[[BySquare; Piece::COUNT]; PAWN_SLOTS]>,
 }
 
-/// The histories of one piece's quiet moves, looked up once for all its targets.
+/// The histories of one node's quiet moves, looked up once for them all.
 pub struct QuietHistory<'a> {
-    by_threat: &'a [BySquare; 2],
-    continuations: [&'a BySquare; 2],
+    by_squares: &'a [[[BySquare; 2]; Square::COUNT]; 2],
+    /// After the moves one, two and four plies ago.
+    continuations: [&'a [BySquare; Piece::COUNT]; 3],
+    by_pawns: &'a [BySquare; Piece::COUNT],
     threats: Bitboard,
+    side: Color,
 }
 
 impl QuietHistory<'_> {
+    /// What prunes and reduces the move.
     #[inline(always)]
-    pub fn to(&self, to: Square) -> i32 {
-        let [last, second_last] = self.continuations;
-        let by_squares = &self.by_threat[usize::from(self.threats.contains(to))];
-        i32::from(by_squares[to.index()])
-            + i32::from(last[to.index()])
-            + i32::from(second_last[to.index()])
+    pub fn for_pruning(&self, piece: Piece, mv: Move) -> i32 {
+        let after =
+            |earlier: usize| i32::from(self.continuations[earlier][piece.index()][mv.to().index()]);
+        self.by_squares(mv)
+            + (after(0) * tunables::pruning_last_move()
+                + after(1) * tunables::pruning_second_last_move())
+                / 16
+    }
+
+    /// Weighs whole rows at once. That is quicker than move by move, and their cache misses overlap.
+    #[inline(always)]
+    pub fn for_ordering(&self) -> OrderingHistory<'_> {
+        let [last, second_last, distant] = self.continuations;
+        let weights = [
+            tunables::ordering_last_move(),
+            tunables::ordering_second_last_move(),
+            tunables::ordering_distant_move(),
+            tunables::ordering_pawns(),
+        ];
+        let mut quarters = [[0; Square::COUNT]; 6];
+        for (role, quarters) in Role::ALL.into_iter().zip(&mut quarters) {
+            let piece = Piece::new(self.side, role).index();
+            #[allow(clippy::needless_range_loop)]
+            for to in 0..Square::COUNT {
+                // The high half of a product is one instruction.
+                let weighed = |table: &[BySquare; Piece::COUNT], sixteenths: i32| {
+                    ((i32::from(table[piece][to]) * i32::from((sixteenths << 10) as i16)) >> 16)
+                        as i16
+                };
+                quarters[to] = weighed(last, weights[0])
+                    + weighed(second_last, weights[1])
+                    + weighed(distant, weights[2])
+                    + weighed(self.by_pawns, weights[3]);
+            }
+        }
+        OrderingHistory { history: self, quarters }
+    }
+
+    #[inline(always)]
+    fn by_squares(&self, mv: Move) -> i32 {
+        let attacked = |square| usize::from(self.threats.contains(square));
+        let (from, to) = (mv.from(), mv.to());
+        self.by_squares[attacked(from)][from.index()][attacked(to)][to.index()].into()
+    }
+}
+
+pub struct OrderingHistory<'a> {
+    history: &'a QuietHistory<'a>,
+    /// By role: a quarter of the weighted sum of the histories that depend on it.
+    quarters: [BySquare; 6],
+}
+
+impl OrderingHistory<'_> {
+    #[inline(always)]
+    pub fn of(&self, role: Role, mv: Move) -> i32 {
+        self.history.by_squares(mv) + 4 * i32::from(self.quarters[role.index()][mv.to().index()])
     }
 }
 
@@ -86,37 +140,6 @@ impl Histories {
         self.noisy.fill([0; 6]);
         self.continuation.as_flattened_mut().as_flattened_mut().fill(0);
         self.pawn.as_flattened_mut().as_flattened_mut().fill(0);
-    }
-
-    #[inline(always)]
-    pub fn quiet(
-        &self,
-        piece: Piece,
-        from: Square,
-        threats: Bitboard,
-        earlier: [PieceTo; 2],
-    ) -> QuietHistory<'_> {
-        let after = |earlier: PieceTo| &self.continuation[earlier.index()][piece.index()];
-        QuietHistory {
-            by_threat: &self.quiet[piece.color().index()][usize::from(threats.contains(from))]
-                [from.index()],
-            continuations: [after(earlier[0]), after(earlier[1])],
-            threats,
-        }
-    }
-
-    /// The histories that only order a piece's quiet moves, and prune or reduce none.
-    #[inline(always)]
-    pub fn for_ordering(
-        &self,
-        position: &Position,
-        piece: Piece,
-        distant: PieceTo,
-    ) -> [&BySquare; 2] {
-        [
-            &self.pawn[pawn_slot(position)][piece.index()],
-            &self.continuation[distant.index()][piece.index()],
-        ]
     }
 
     #[inline(always)]
@@ -170,6 +193,20 @@ fn penalty(depth: i32) -> i32 {
 }
 
 impl Search<'_> {
+    #[inline(always)]
+    pub fn quiet_history(&self, node: &Node) -> QuietHistory<'_> {
+        let after = |distance| {
+            &self.histories.continuation[self.stack.before(node.ply, distance).piece_to.index()]
+        };
+        QuietHistory {
+            by_squares: &self.histories.quiet[node.position.side_to_move().index()],
+            continuations: [after(1), after(2), after(4)],
+            by_pawns: &self.histories.pawn[pawn_slot(node.position)],
+            threats: self.stack[node.ply].threats,
+            side: node.position.side_to_move(),
+        }
+    }
+
     /// Rewards the move that failed high, at the cost of those tried before it.
     pub fn learn_from_cutoff(&mut self, node: &Node, best: Move, tried: &Tried) {
         // A cutoff that the evaluation did not promise says more about the move.
@@ -219,7 +256,8 @@ impl Search<'_> {
     pub fn learn_from_fail_low(&mut self, node: &Node, best_value: i32) {
         let parent = *self.stack.before(node.ply, 1);
         let Some(mv) = parent.played.filter(|_| parent.played_quiet) else { return };
-        let is_surprise = node.evaluation != value::NONE && best_value < node.evaluation - 100;
+        let is_surprise = node.evaluation != value::NONE
+            && best_value < node.evaluation - tunables::fail_low_surprise();
         let bonus = bonus(node.depth)
             * (5 + 5 * i32::from(is_surprise) + 2 * i32::from(node.is_cut_node))
             / 6;
@@ -237,8 +275,11 @@ impl Search<'_> {
         let parent = self.stack.before(node.ply, 1);
         let is_comparable = parent.played_quiet && parent.evaluation != value::NONE;
         if let Some(mv) = parent.played.filter(|_| is_comparable) {
-            let gain = -node.evaluation - parent.evaluation + 20;
-            let bonus = gain.clamp(-130, 180) * tunables::evaluation_history() / 8;
+            let gain = -node.evaluation - parent.evaluation + tunables::evaluation_history_offset();
+            let bonus = gain
+                .clamp(-tunables::evaluation_history_loss(), tunables::evaluation_history_gain())
+                * tunables::evaluation_history()
+                / 8;
             self.histories.reward_squares(!node.position.side_to_move(), parent.threats, mv, bonus);
         }
     }

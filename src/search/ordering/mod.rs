@@ -1,7 +1,10 @@
-//! Move ordering: the picker hands out moves by their scores, which come from SEE and the histories.
+//! Move ordering: the picker hands out moves by their scores, which come from SEE, the histories
+//! and the policy.
 
 pub mod history;
+pub mod lessons;
 pub mod picker;
+mod quiet_moves;
 mod scored_moves;
 mod scoring;
 pub mod see;

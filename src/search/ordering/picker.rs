@@ -7,6 +7,8 @@ use super::scoring;
 use super::see;
 use crate::chess::{MAX_MOVES, Move, Position};
 use crate::search::searcher::Search;
+use crate::search::tree::node::Node;
+use crate::search::tunables;
 
 /// The picker's storage, kept apart from it so that it is never copied.
 pub struct PickerBuffer {
@@ -42,6 +44,8 @@ pub struct MovePicker<'a> {
     required_gain: Option<i32>,
     buffer: &'a mut PickerBuffer,
     bad_given: usize,
+    /// Of the last quiet move handed out; 0 for the hash move and the killer.
+    pub policy: i16,
 }
 
 impl<'a> MovePicker<'a> {
@@ -60,6 +64,7 @@ impl<'a> MovePicker<'a> {
             required_gain: None,
             buffer,
             bad_given: 0,
+            policy: 0,
         }
     }
 
@@ -98,7 +103,8 @@ impl<'a> MovePicker<'a> {
 
     /// Each stage falls through to the next when it has nothing to give.
     #[inline(always)]
-    pub fn next(&mut self, search: &Search, position: &Position, ply: usize) -> Option<Move> {
+    pub fn next(&mut self, search: &mut Search, node: &Node) -> Option<Move> {
+        let position = node.position;
         if self.stage == Stage::HashMove {
             self.stage = Stage::GenerateNoisy;
             if self.hash_move.is_some() {
@@ -116,7 +122,7 @@ impl<'a> MovePicker<'a> {
             self.stage = Stage::Killer;
         }
         if self.wants_quiet
-            && let Some(mv) = self.next_quiet(search, position, ply)
+            && let Some(mv) = self.next_quiet(search, node)
         {
             return Some(mv);
         }
@@ -128,9 +134,12 @@ impl<'a> MovePicker<'a> {
     #[inline(always)]
     fn next_good_noisy(&mut self, search: &Search, position: &Position) -> Option<Move> {
         loop {
-            let mv = self.buffer.moves.take_best()?;
+            let (mv, _) = self.buffer.moves.take_best()?;
             // A capture with a good history may lose a little and still be tried early.
-            let by_history = || -search.histories.noisy(position, mv) / 36 + 13;
+            let by_history = || {
+                tunables::good_noisy_margin()
+                    - search.histories.noisy(position, mv) / tunables::good_noisy_history()
+            };
             if Some(mv) == self.hash_move {
                 continue;
             } else if see::is_at_least(position, mv, self.required_gain.unwrap_or_else(by_history))
@@ -143,7 +152,8 @@ impl<'a> MovePicker<'a> {
     }
 
     #[inline(always)]
-    fn next_quiet(&mut self, search: &Search, position: &Position, ply: usize) -> Option<Move> {
+    fn next_quiet(&mut self, search: &mut Search, node: &Node) -> Option<Move> {
+        let position = node.position;
         if self.stage == Stage::Killer {
             self.stage = Stage::GenerateQuiet;
             if self.killer.is_some_and(|mv| !position.is_noisy(mv) && position.is_legal(mv)) {
@@ -151,13 +161,14 @@ impl<'a> MovePicker<'a> {
             }
         }
         if self.stage == Stage::GenerateQuiet {
-            scoring::score_quiet_moves(search, position, ply, &mut self.buffer.moves);
+            scoring::score_quiet_moves(search, node, &mut self.buffer.moves);
             self.stage = Stage::Quiet;
         }
         loop {
-            let mv = Some(self.buffer.moves.take_best()?);
-            if mv != self.hash_move && mv != self.killer {
-                return mv;
+            let (mv, policy) = self.buffer.moves.take_best()?;
+            if Some(mv) != self.hash_move && Some(mv) != self.killer {
+                self.policy = policy;
+                return Some(mv);
             }
         }
     }

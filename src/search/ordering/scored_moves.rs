@@ -11,7 +11,8 @@ const GONE: i32 = i32::MIN;
 
 /// Most nodes need only a few moves, so selecting beats sorting.
 pub struct ScoredMoves {
-    moves: ArrayVec<Move, MAX_MOVES>,
+    /// Each with its policy.
+    moves: ArrayVec<(Move, i16), MAX_MOVES>,
     /// A move's score above its place in the list, so that one vector maximum finds both.
     keys: ArrayVec<i32, { MAX_MOVES + LANES }>,
     left: usize,
@@ -31,9 +32,9 @@ impl ScoredMoves {
 
     /// The score must fit in 23 bits.
     #[inline(always)]
-    pub fn add(&mut self, mv: Move, score: i32) {
+    pub fn add(&mut self, mv: Move, policy: i16, score: i32) {
         self.keys.push(score << PLACE_BITS | self.keys.len() as i32);
-        self.moves.push(mv);
+        self.moves.push((mv, policy));
     }
 
     /// Ends the adding, and begins the taking.
@@ -44,7 +45,7 @@ impl ScoredMoves {
     }
 
     #[inline(always)]
-    pub fn take_best(&mut self) -> Option<Move> {
+    pub fn take_best(&mut self) -> Option<(Move, i16)> {
         self.left = self.left.checked_sub(1)?;
         let mut best = [GONE; LANES];
         for keys in self.keys.as_chunks::<LANES>().0 {

@@ -1,14 +1,15 @@
 //! Guessing how good each move is, before it is searched.
 
-use super::history::{Histories, PieceTo};
+use super::history::Histories;
+use super::quiet_moves::QuietMoves;
 use super::scored_moves::ScoredMoves;
 use super::see;
-use crate::chess::{Bitboard, Move, MoveKind, MoveSink, Piece, Position, Role, Square, attacks};
+use crate::chess::{Move, MoveSink, Position, Square};
+use crate::nnue::policy::RatedOrigin;
+use crate::nnue::policy::inputs::Tactics;
 use crate::search::searcher::Search;
-
-const ESCAPE_SCORE: i32 = 8_300;
-const DANGER_SCORE: i32 = 4_200;
-const SAFE_CHECK_SCORE: i32 = 14_400;
+use crate::search::tree::node::Node;
+use crate::search::tunables;
 
 #[inline(always)]
 pub fn score_noisy_moves(search: &Search, position: &Position, moves: &mut ScoredMoves) {
@@ -35,114 +36,48 @@ struct NoisyScorer<'a> {
 impl MoveSink for NoisyScorer<'_> {
     #[inline(always)]
     fn add(&mut self, mv: Move) {
-        let score = 29 * see::gain(self.position, mv) + self.histories.noisy(self.position, mv);
-        self.moves.add(mv, score);
+        let score = tunables::ordering_victim() * see::gain(self.position, mv)
+            + self.histories.noisy(self.position, mv);
+        self.moves.add(mv, 0, score);
     }
 }
 
 #[inline(always)]
-pub fn score_quiet_moves(
-    search: &Search,
-    position: &Position,
-    ply: usize,
-    moves: &mut ScoredMoves,
-) {
-    search.simd.run(
+pub fn score_quiet_moves(search: &mut Search, node: &Node, moves: &mut ScoredMoves) {
+    let (position, network) = (node.position, search.task.network);
+    // Near the leaves the head costs more time than it saves.
+    let asks_head = node.depth >= tunables::policy_head_depth()
+        && network.policy().has_head()
+        && !position.is_check();
+    if asks_head {
+        search.accumulators.update(network, position);
+    }
+    search.simd.run_with_level(
         #[inline(always)]
-        || {
+        move |simd| {
+            let (policy, mut quiet) = (network.policy(), QuietMoves::new());
+            position.generate_quiet(search.stack[node.ply].threats, &mut quiet);
+            let history = search.quiet_history(node);
+            let history = history.for_ordering();
+            let tactics = Tactics::new(simd, position, node.evaluation - node.alpha);
+            let projected = match asks_head {
+                true => policy.project(simd, search.accumulators.current(network, position)),
+                false => None,
+            };
+            let mut origins = [RatedOrigin::BLANK; Square::COUNT];
+            for from in quiet.origins {
+                let Some(piece) = position.piece_at(from) else { continue };
+                origins[from.index()] = policy.rate_origin(simd, &tactics, piece.role(), from);
+            }
             moves.clear();
-            position.generate_quiet(
-                search.stack[ply].threats,
-                &mut QuietScorer::new(search, position, ply, moves),
-            );
+            for mv in quiet.moves() {
+                let origin = &origins[mv.from().index()];
+                let logit = policy.rate(simd, &tactics, projected.as_ref(), origin, mv.to());
+                let score = history.of(origin.origin.role, mv)
+                    + i32::from(logit) * tunables::ordering_policy();
+                moves.add(mv, logit, score);
+            }
             moves.seal();
         },
     );
-}
-
-struct QuietScorer<'a> {
-    histories: &'a Histories,
-    position: &'a Position,
-    moves: &'a mut ScoredMoves,
-    threats: Bitboard,
-    earlier: [PieceTo; 2],
-    distant: PieceTo,
-    /// By role: where it could probably be taken at a profit.
-    danger: [Bitboard; 6],
-    /// By role: where it would give check.
-    checks: [Bitboard; 6],
-}
-
-impl<'a> QuietScorer<'a> {
-    #[inline(always)]
-    fn new(
-        search: &'a Search,
-        position: &'a Position,
-        ply: usize,
-        moves: &'a mut ScoredMoves,
-    ) -> Self {
-        let (them, occupied) = (!position.side_to_move(), position.occupied());
-        let (threats, king) = (search.stack[ply].threats, position.king(them));
-        let (diagonal, straight) = (attacks::bishop(king, occupied), attacks::rook(king, occupied));
-        let by_pawns = attacks::pawns(them, position.of(them, Role::Pawn));
-        let none = Bitboard::EMPTY;
-        Self {
-            histories: search.histories,
-            position,
-            moves,
-            threats,
-            earlier: search.stack.earlier_moves(ply),
-            distant: search.stack.distant_move(ply),
-            danger: [none, by_pawns, by_pawns, threats, threats, none],
-            checks: [
-                attacks::pawn(them, king),
-                attacks::knight(king),
-                diagonal,
-                straight,
-                diagonal | straight,
-                none,
-            ],
-        }
-    }
-
-    #[inline(always)]
-    fn score(&mut self, piece: Piece, from: Square, targets: Bitboard, kind: MoveKind) {
-        let history = self.histories.quiet(piece, from, self.threats, self.earlier);
-        let [by_pawns, by_distant] =
-            self.histories.for_ordering(self.position, piece, self.distant);
-        let role = piece.role().index();
-        let (danger, safe_checks) = (self.danger[role], self.checks[role] & !self.threats);
-        let escape = ESCAPE_SCORE * i32::from(danger.contains(from));
-        for to in targets {
-            let for_ordering =
-                i32::from(by_pawns[to.index()]) + i32::from(by_distant[to.index()]) / 2;
-            let score = history.to(to) + for_ordering + escape
-                - DANGER_SCORE * i32::from(danger.contains(to))
-                + SAFE_CHECK_SCORE * i32::from(safe_checks.contains(to));
-            self.moves.add(Move::new(from, to, kind), score);
-        }
-    }
-}
-
-impl MoveSink for QuietScorer<'_> {
-    fn add(&mut self, mv: Move) {
-        let history =
-            self.histories.quiet(self.position.mover(mv), mv.from(), self.threats, self.earlier);
-        self.moves.add(mv, history.to(mv.to()));
-    }
-
-    #[inline(always)]
-    fn add_piece_moves(&mut self, from: Square, targets: Bitboard) {
-        if let Some(piece) = self.position.piece_at(from) {
-            self.score(piece, from, targets, MoveKind::Normal);
-        }
-    }
-
-    #[inline(always)]
-    fn add_pawn_moves(&mut self, step: i8, targets: Bitboard, kind: MoveKind) {
-        let pawn = Piece::new(self.position.side_to_move(), Role::Pawn);
-        for to in targets {
-            self.score(pawn, to.offset(-step), to.into(), kind);
-        }
-    }
 }

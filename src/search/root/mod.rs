@@ -94,10 +94,11 @@ impl Search<'_> {
     fn search_with_aspiration(&mut self, trend: &Trend) {
         let last = self.root_moves.best().value;
         // Values swing between odd and even depths, so their average is the better guess.
-        let has_average = self.root_moves.current == 0 && (last - trend.average_value).abs() < 100;
+        let has_average = self.root_moves.current == 0
+            && (last - trend.average_value).abs() < tunables::aspiration_average_margin();
         let expected = if has_average { (last + trend.average_value) / 2 } else { last };
         let mut width = tunables::aspiration_window() - (trend.stability.min(6) as i32 - 2)
-            + expected * expected / 16_384;
+            + expected * expected / tunables::aspiration_divisor();
         let (mut alpha, mut beta) = (-INFINITE, INFINITE);
         if self.root_depth >= 4 && !value::is_decisive(expected) {
             (alpha, beta) = ((expected - width).max(-INFINITE), (expected + width).min(INFINITE));

@@ -57,8 +57,11 @@ impl Confidence {
         let (base, slope) = (tunables::time_node_share_base(), tunables::time_node_share_slope());
         let by_nodes = (f64::from(base) - f64::from(slope) * self.node_share) / 100.0;
         let by_stability = [1.45, 1.2, 1.08, 1.0, 0.96, 0.92, 0.88][self.stability.min(6)];
-        let by_value = (1.0 + f64::from(self.value_drop) / 90.0).clamp(0.85, 1.5);
-        let by_last_move = (1.0 + f64::from(self.drop_since_last_move) / 210.0).clamp(0.9, 1.3);
+        let by_value = (1.0 + f64::from(self.value_drop) / f64::from(tunables::time_value_drop()))
+            .clamp(0.85, 1.5);
+        let by_last_move = (1.0
+            + f64::from(self.drop_since_last_move) / f64::from(tunables::time_last_move_drop()))
+        .clamp(0.9, 1.3);
         by_nodes * by_stability * by_value * by_last_move
     }
 }

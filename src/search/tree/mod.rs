@@ -13,10 +13,10 @@ pub mod stack;
 use std::ops::ControlFlow::{Break, Continue};
 
 use self::node::{Best, Node, NodeType, Step};
-use crate::search::Bound;
 use crate::search::searcher::Search;
 use crate::search::transposition::Entry;
 use crate::search::value::{self, DRAW, MAX_PLY};
+use crate::search::{Bound, tunables};
 
 impl Search<'_> {
     /// The value of a node: exact inside its window, and otherwise a bound.
@@ -109,7 +109,7 @@ impl Search<'_> {
         // A shallow entry is believed only where it agrees with what the node is expected to do.
         let is_surprise = node.is_cut_node != (entry.value >= node.beta);
         if node.position.halfmove_clock() >= 90
-            || is_surprise && node.depth < 6 && !entry.proves_mate()
+            || is_surprise && node.depth < tunables::hash_surprise_depth() && !entry.proves_mate()
         {
             return Continue(());
         }

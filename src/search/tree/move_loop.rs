@@ -16,9 +16,9 @@ impl Search<'_> {
         let mut buffer = PickerBuffer::new();
         let mut picker = MovePicker::all(&mut buffer, node.hash_move, self.stack[node.ply].killer);
         let (mut best, mut tried) = (Best::new(-INFINITE), Tried::default());
-        let mut number = 0;
+        let (mut number, lesson) = (0, self.begin_lesson(node));
 
-        while let Some(mv) = picker.next(self, node.position, node.ply) {
+        while let Some(mv) = picker.next(self, node) {
             let is_closed = if K::IS_ROOT {
                 self.root_moves.open(mv).is_none()
             } else {
@@ -28,7 +28,8 @@ impl Search<'_> {
                 continue;
             }
             number += 1;
-            let candidate = self.candidate(node, mv, number);
+            let candidate = self.candidate(node, mv, number, picker.policy);
+            lesson.inspect(|&lesson| self.add_label(lesson, node, candidate));
             if !K::IS_ROOT && self.should_prune(node, candidate, &mut best, &mut picker) {
                 continue;
             }
@@ -42,6 +43,7 @@ impl Search<'_> {
             if self.is_aborted {
                 return Break(DRAW);
             }
+            lesson.filter(|_| value > node.alpha).inspect(|&lesson| self.label_success(lesson, mv));
             if self.consider::<K>(node, &mut best, mv, value) {
                 self.stack[node.ply].cutoffs += 1;
                 self.learn_from_cutoff(node, mv, &tried);
@@ -53,11 +55,7 @@ impl Search<'_> {
             if !K::IS_ROOT && best.mv == Some(mv) {
                 node.reduce_after_alpha_raise();
             }
-            let _ = if candidate.is_quiet {
-                tried.quiet.try_push(mv)
-            } else {
-                tried.noisy.try_push(mv)
-            };
+            tried.add(candidate);
             if !K::IS_ROOT && node.is_done_with_quiet_moves(&best, number, &picker) {
                 picker.skip_quiet_moves();
             }
@@ -72,16 +70,14 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn candidate(&self, node: &Node, mv: Move, number: i32) -> Candidate {
+    fn candidate(&self, node: &Node, mv: Move, number: i32, policy: i16) -> Candidate {
         let is_quiet = !node.position.is_noisy(mv);
-        let history = if is_quiet {
-            let (threats, earlier) =
-                (self.stack[node.ply].threats, self.stack.earlier_moves(node.ply));
-            self.histories.quiet(node.position.mover(mv), mv.from(), threats, earlier).to(mv.to())
+        let (history, policy) = if is_quiet {
+            (self.quiet_history(node).for_pruning(node.position.mover(mv), mv), policy.into())
         } else {
-            self.histories.noisy(node.position, mv)
+            (self.histories.noisy(node.position, mv), 0)
         };
-        Candidate { mv, number, is_quiet, history }
+        Candidate { mv, number, is_quiet, history, policy }
     }
 
     /// Principal variation search: a later move must first show, cheaply, that it beats alpha.
@@ -107,7 +103,7 @@ impl Search<'_> {
 
         if node.depth >= 2 && candidate.number > 1 + i32::from(K::IS_ROOT) {
             let reduction = self.late_move_reduction::<K>(node, candidate, best, next.is_check());
-            let reduced = (depth - reduction).min(depth + i32::from(K::IS_PV)).max(1);
+            let reduced = (depth - reduction).max(1);
             self.stack[node.ply].reduction = depth - reduced;
             value = -self.search::<NonPv>(scout(reduced, true));
             self.stack[node.ply].reduction = 0;
@@ -115,7 +111,9 @@ impl Search<'_> {
                 // The margin by which the move surprised decides how hard to look again.
                 depth +=
                     i32::from(value > best.value + tunables::deeper_research_margin() + 2 * depth);
-                depth -= i32::from(value < best.value + 17 && !K::IS_ROOT);
+                depth -= i32::from(
+                    value < best.value + tunables::shallower_research_margin() && !K::IS_ROOT,
+                );
                 if reduced < depth {
                     value = -self.search::<NonPv>(scout(depth, !node.is_cut_node));
                 }

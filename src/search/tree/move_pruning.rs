@@ -2,6 +2,7 @@
 
 use super::node::{Best, Candidate, Node};
 use super::reductions::base_reduction;
+use crate::nnue::policy::LOGIT_ONE;
 use crate::search::ordering::picker::MovePicker;
 use crate::search::ordering::see;
 use crate::search::searcher::Search;
@@ -12,10 +13,18 @@ impl Node<'_> {
     /// evaluation has risen, and the better the move's history, the later that is.
     #[inline(always)]
     fn is_late(&self, number: i32, history: i32) -> bool {
-        let share = tunables::late_move_share() + 11 * self.improvement.clamp(-80, 180) / 4;
-        let allowed =
-            (15 + 9 * self.depth * self.depth / 2 + 2 * i32::from(self.is_cut_node)) * share / 4
-                + history * tunables::late_move_history() / 1024;
+        let share = tunables::late_move_share()
+            + tunables::late_move_improvement()
+                * self
+                    .improvement
+                    .clamp(-tunables::late_move_most_loss(), tunables::late_move_most_gain())
+                / 4;
+        let allowed = (tunables::late_move_base()
+            + tunables::late_move_growth() * self.depth * self.depth / 2
+            + 2 * i32::from(self.is_cut_node))
+            * share
+            / 4
+            + history * tunables::late_move_history() / 1024;
         number * 1024 > allowed + 512
     }
 
@@ -25,10 +34,11 @@ impl Node<'_> {
     fn futile_value(&self, depth: i32, history: i32) -> Option<i32> {
         let hope = tunables::futility_base()
             + tunables::futility_margin() * depth
-            + 8 * self.depth
-            + 30 * i32::from(self.was_pv)
-            + history / 256;
-        self.if_hopeless(hope + self.margin_of_doubt()).filter(|_| depth <= 8)
+            + tunables::futility_node_depth() * self.depth
+            + tunables::futility_former_pv() * i32::from(self.was_pv)
+            + history / tunables::futility_history();
+        self.if_hopeless(hope + self.margin_of_doubt())
+            .filter(|_| depth <= tunables::futility_depth())
     }
 
     #[inline(always)]
@@ -84,22 +94,29 @@ impl Search<'_> {
     fn should_prune_quiet(
         &self,
         node: &Node,
-        Candidate { mv, number, history, .. }: Candidate,
+        Candidate { mv, number, history, policy, .. }: Candidate,
         best: &mut Best,
         picker: &mut MovePicker,
     ) -> bool {
         let (position, depth) = (node.position, node.depth);
-        let likely_depth = (depth - base_reduction(depth, number) / 1024 + history / 5300).max(0);
-        let futile_value = node.futile_value(likely_depth, history);
+        // The policy counts as so much history, differently for each purpose.
+        let promise = |weight: i32| history + policy * weight / LOGIT_ONE;
+        let likely_depth = depth - base_reduction(depth, number) / 1024
+            + promise(tunables::futility_policy()) / tunables::likely_depth_history();
+        let likely_depth = likely_depth.max(0);
+        let futile_value = node.futile_value(likely_depth, promise(tunables::futility_policy()));
         // Safe checks come early, so few are lost with the rest.
-        if (node.is_late(number, history) || futile_value.is_some())
+        if (node.is_late(number, promise(tunables::late_move_policy())) || futile_value.is_some())
             && !position.is_direct_check(mv)
         {
             best.value = best.value.max(futile_value.unwrap_or(best.value));
             picker.skip_quiet_moves();
             return true;
         }
-        if depth <= 5 && history < -tunables::history_pruning_margin() * depth {
+        if depth <= tunables::history_pruning_depth()
+            && promise(tunables::history_pruning_policy())
+                < -tunables::history_pruning_margin() * depth
+        {
             return true;
         }
         // Only an attacked square, or leaving one and uncovering it, can cost the piece.
@@ -119,15 +136,18 @@ fn should_prune_noisy(
     picker: &MovePicker,
 ) -> bool {
     let Candidate { mv, history, .. } = candidate;
-    let hope = tunables::noisy_futility_margin() * node.depth + history / 24 + 30;
+    let hope = tunables::noisy_futility_margin() * node.depth
+        + history / tunables::noisy_futility_history()
+        + tunables::noisy_futility_base();
     if let Some(futile_value) = node.if_hopeless(hope)
-        && node.depth <= 8
+        && node.depth <= tunables::noisy_futility_depth()
         && picker.is_giving_bad_noisy()
         && !node.position.is_direct_check(mv)
     {
         best.value = best.value.max(futile_value);
         return true;
     }
-    let allowed_loss = tunables::noisy_exchange_margin() * node.depth + history / 140;
+    let allowed_loss = tunables::noisy_exchange_margin() * node.depth
+        + history / tunables::noisy_exchange_history();
     !see::is_at_least(node.position, mv, -allowed_loss.max(0))
 }

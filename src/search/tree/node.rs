@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use crate::chess::{Move, Position};
 use crate::search::transposition::Entry;
-use crate::search::{Bound, value};
+use crate::search::{Bound, tunables, value};
 
 /// A step either settles the node's value, or lets the search of the node go on.
 pub type Step<T = ()> = ControlFlow<i32, T>;
@@ -97,7 +97,7 @@ impl<'a> Node<'a> {
     /// What pruning margins grow by, since a large correction means that the evaluation is unsure.
     #[inline(always)]
     pub fn margin_of_doubt(&self) -> i32 {
-        (self.uncertainty - 30) * 13 / 16
+        (self.uncertainty - tunables::usual_uncertainty()) * tunables::uncertainty_margin() / 16
     }
 
     /// The evaluation, or the hash table's value where that is known to be nearer the truth.
@@ -130,6 +130,8 @@ pub struct Candidate {
     pub number: i32,
     pub is_quiet: bool,
     pub history: i32,
+    /// Its logit of beating alpha, against that of a usual quiet move. Other moves have 0.
+    pub policy: i32,
 }
 
 /// The moves that were searched and did not fail high, as far as they fit.
@@ -137,6 +139,13 @@ pub struct Candidate {
 pub struct Tried {
     pub quiet: ArrayVec<Move, 32>,
     pub noisy: ArrayVec<Move, 16>,
+}
+
+impl Tried {
+    #[inline(always)]
+    pub fn add(&mut self, Candidate { mv, is_quiet, .. }: Candidate) {
+        let _ = if is_quiet { self.quiet.try_push(mv) } else { self.noisy.try_push(mv) };
+    }
 }
 
 /// The best that a node's moves have given so far.

@@ -12,11 +12,16 @@ impl Search<'_> {
     /// Reverse futility pruning (RFP): so far above beta that the few plies left will not matter.
     #[inline(always)]
     pub fn reverse_futility(&self, node: &Node) -> Step {
-        let margin = (tunables::reverse_futility_margin() + 6 * node.depth) * node.depth
+        let margin = (tunables::reverse_futility_margin()
+            + tunables::reverse_futility_growth() * node.depth)
+            * node.depth
             - tunables::reverse_futility_improving() * i32::from(node.is_improving())
             + node.margin_of_doubt();
-        let applies = node.depth <= 9 && !node.was_pv && !value::is_loss(node.beta);
-        if applies && node.estimate() - margin.max(20) >= node.beta {
+        let applies = node.depth <= tunables::reverse_futility_depth()
+            && !node.was_pv
+            && !value::is_loss(node.beta);
+        if applies && node.estimate() - margin.max(tunables::reverse_futility_floor()) >= node.beta
+        {
             return Break(value::softened(node.estimate(), node.beta));
         }
         Continue(())
@@ -26,7 +31,10 @@ impl Search<'_> {
     #[inline(always)]
     pub fn razoring(&mut self, node: &Node) -> Step {
         let is_far_behind = node.estimate() + tunables::razoring_margin() * node.depth < node.alpha;
-        if is_far_behind && node.depth <= 4 && node.alpha < 2000 {
+        if is_far_behind
+            && node.depth <= tunables::razoring_depth()
+            && node.alpha < tunables::razoring_most_alpha()
+        {
             let value = self.quiesce::<NonPv>(node.position, node.ply, node.alpha, node.beta);
             if value <= node.alpha {
                 return Break(value);
@@ -42,10 +50,12 @@ impl Search<'_> {
         let &Node { position, ply, depth, beta, .. } = node;
         let is_promising = node.is_cut_node
             && node.estimate() >= beta
-            && node.evaluation + 22 * depth + 19 * i32::from(node.is_improving())
+            && node.evaluation
+                + tunables::null_move_depth_margin() * depth
+                + tunables::null_move_improving() * i32::from(node.is_improving())
                 >= beta + tunables::null_move_margin();
         let may_pass = self.stack.before(ply, 1).played.is_some() && ply >= self.null_move_from_ply;
-        if depth < 3
+        if depth < tunables::null_move_depth()
             || !is_promising
             || !may_pass
             || value::is_loss(beta)
@@ -55,7 +65,11 @@ impl Search<'_> {
         }
 
         let thirds_ahead = 3 * (node.estimate() - beta) / tunables::null_move_divisor();
-        let reduced = depth - 4 - (depth + thirds_ahead.min(10)) / 3;
+        let reduced = depth
+            - (tunables::null_move_thirds()
+                + depth
+                + thirds_ahead.min(tunables::null_move_most_thirds()))
+                / 3;
         let next = position.after_pass();
         self.task.table.prefetch(&next);
         (self.stack[ply].played, self.stack[ply].piece_to) = (None, PieceTo::NONE);
@@ -67,7 +81,9 @@ impl Search<'_> {
         self.keys.pop();
 
         if value < beta
-            || depth >= 14 && self.null_move_from_ply == 0 && !self.verify_null_move(node, reduced)
+            || depth >= tunables::null_move_verification_depth()
+                && self.null_move_from_ply == 0
+                && !self.verify_null_move(node, reduced)
         {
             return Continue(());
         }
@@ -91,11 +107,11 @@ impl Search<'_> {
     /// A capture that beats beta by a wide margin in a shallow search would beat it in a deep one.
     #[inline(always)]
     pub fn probcut(&mut self, node: &Node) -> Step {
-        let raised_beta =
-            node.beta + tunables::probcut_margin() - 70 * i32::from(node.is_improving());
+        let raised_beta = node.beta + tunables::probcut_margin()
+            - tunables::probcut_improving() * i32::from(node.is_improving());
         let is_refuted =
             node.entry.is_some_and(|entry| entry.bound.is_some() && entry.value < raised_beta);
-        if node.depth < 5
+        if node.depth < tunables::probcut_depth()
             || is_refuted
             || value::is_decisive(node.beta)
             || value::is_decisive(raised_beta)
@@ -106,8 +122,10 @@ impl Search<'_> {
             (PickerBuffer::new(), ((raised_beta - node.evaluation) / 2).max(0));
         let mut picker = MovePicker::gains(&mut buffer, node.position, node.hash_move, gain);
         // The further ahead the evaluation already is, the less proof is needed.
-        let depth = (node.depth - 4 - ((node.evaluation - node.beta) / 300).max(0)).max(0);
-        while let Some(mv) = picker.next(self, node.position, node.ply) {
+        let depth =
+            (node.depth - 4 - ((node.evaluation - node.beta) / tunables::probcut_divisor()).max(0))
+                .max(0);
+        while let Some(mv) = picker.next(self, node) {
             let mut next = *node.position;
             self.play(&mut next, node.ply, mv);
             let child = |depth| {

@@ -79,12 +79,13 @@ impl Search<'_> {
             MovePicker::all(&mut buffer, node.hash_move, None)
         } else {
             // The further behind, the more a capture must win.
-            let gain = (node.alpha - node.evaluation).min(2000) / 7
+            let gain = (node.alpha - node.evaluation).min(tunables::quiescence_most_deficit())
+                / tunables::quiescence_exchange_divisor()
                 - tunables::quiescence_exchange_margin();
             MovePicker::gains(&mut buffer, node.position, node.hash_move, gain)
         };
         let (mut best, mut searched) = (Best::new(standing), 0);
-        while let Some(mv) = picker.next(self, node.position, node.ply) {
+        while let Some(mv) = picker.next(self, node) {
             let is_pruned =
                 !value::is_loss(best.value) && self.should_prune_capture(node, mv, searched);
             if is_pruned || self.overlooks(node, mv) {

@@ -1,6 +1,7 @@
 //! Searching less deep the moves and nodes that are unlikely to matter.
 
 use super::node::{Best, Candidate, Node, NodeType};
+use crate::nnue::policy::LOGIT_ONE;
 use crate::search::searcher::Search;
 use crate::search::{tunables, value};
 
@@ -28,7 +29,9 @@ impl Node<'_> {
     /// Once a move has raised alpha, the rest are unlikely to raise it again.
     #[inline(always)]
     pub fn reduce_after_alpha_raise(&mut self) {
-        if (3..14).contains(&self.depth) && !value::is_decisive(self.alpha) {
+        if (3..tunables::alpha_raise_depth()).contains(&self.depth)
+            && !value::is_decisive(self.alpha)
+        {
             self.depth -= 1;
         }
     }
@@ -43,7 +46,7 @@ impl Search<'_> {
             return;
         }
         let parents_loss = parent.evaluation + node.evaluation;
-        if parent.reduction >= 3 && parents_loss < -20 {
+        if parent.reduction >= 3 && parents_loss < -tunables::hindsight_extension_margin() {
             node.depth += 1;
         } else if node.depth >= 2 && parents_loss > tunables::hindsight_margin() {
             node.depth -= 1;
@@ -54,7 +57,10 @@ impl Search<'_> {
     #[inline(always)]
     pub fn internal_iterative_reduction<K: NodeType>(&self, node: &mut Node) {
         let expects_good_move = (K::IS_PV || node.is_cut_node) && node.excluded.is_none();
-        if expects_good_move && node.depth >= 6 && node.hash_move.is_none() {
+        if expects_good_move
+            && node.depth >= tunables::iterative_reduction_depth()
+            && node.hash_move.is_none()
+        {
             node.depth -= 1;
         }
     }
@@ -85,12 +91,20 @@ impl Search<'_> {
             - when(!candidate.is_quiet, tunables::reduction_noisy())
             - when(gives_check, tunables::reduction_check())
             - candidate.history * by_history / 1024
+            - candidate.policy * tunables::reduction_policy() / LOGIT_ONE
             - (candidate.number - 5) * tunables::reduction_number()
-            - (node.uncertainty - 40) * tunables::reduction_uncertainty() / 16
+            - (node.uncertainty - tunables::reduction_usual_uncertainty())
+                * tunables::reduction_uncertainty()
+                / 16
             + reduction_by_entry(node)
             + if K::IS_PV { self.reduction_in_pv(node, best) } else { 0 }
             + self.reduction_offset;
-        reduction / 1024
+        let most_extension = if K::IS_PV {
+            tunables::late_move_pv_extension()
+        } else {
+            tunables::late_move_extension()
+        };
+        (reduction / 1024).max(-most_extension)
     }
 
     /// Less while the window is wide, and more for each move that has already raised alpha.

@@ -57,7 +57,7 @@ fn what_another_program_wrote_after_a_cut_short_copy_is_kept_too() {
     recovery.set_modified(std::time::SystemTime::UNIX_EPOCH).unwrap();
     SharedFile::open(&path).unwrap();
     assert_eq!(
-        [read(&path), read(&folder.path().join("a.damaged-1.pgn"))],
+        [read(&path), read(folder.path().join("a.damaged-1.pgn"))],
         ["new", "nld text, and more"]
     );
 }

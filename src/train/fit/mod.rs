@@ -22,6 +22,7 @@ use self::source::{Source, Stretch};
 use self::trainer::{Step, Trainer};
 use super::{Blend, Model, TrainError, floats};
 use crate::nnue::Network;
+use crate::nnue::policy::Policy;
 use crate::support::files::{self, Replacement};
 use crate::support::progress::Progress;
 use crate::support::random::random_stream;
@@ -113,9 +114,21 @@ impl Fit {
                 ));
             }
         }
-        let network = fitting.trainer.model().save(file)?;
+        let mut fitted = fitting.trainer.model();
+        fitted.policy = self.carried_policy(model, progress);
+        let network = fitted.save(file)?;
         checkpoint.discard();
         Ok(network)
+    }
+
+    /// Only a held fit leaves the neurons as the policy's head knows them.
+    fn carried_policy(&self, start: &Model, progress: &dyn Progress) -> Option<Policy> {
+        let policy = start.policy.as_ref()?;
+        if self.holds_start || !policy.has_head() {
+            return Some(policy.clone());
+        }
+        progress.note("the neurons have changed, so `train policy` must learn a new head");
+        Some(policy.without_head())
     }
 
     fn fingerprint(&self, model: &Model, source: &Source) -> u32 {
