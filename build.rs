@@ -1,25 +1,9 @@
-//! Chooses the parts to build, and the network: ours, or the file that `SPIELMANN_EVALFILE` names.
+//! Chooses the built-in network: ours, or the file that `SPIELMANN_EVALFILE` names.
 
 use std::env;
 use std::path::PathBuf;
 
 fn main() {
-    choose_parts();
-    choose_network();
-}
-
-fn choose_parts() {
-    let has = |feature: &str| env::var_os(format!("CARGO_FEATURE_{feature}")).is_some();
-    let is_wasm = env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm");
-    if has("TOOLS") || !has("NO_UCI") {
-        println!("cargo::rustc-cfg=has_uci");
-    }
-    if has("TOOLS") || !has("NO_SYZYGY") && !is_wasm {
-        println!("cargo::rustc-cfg=has_syzygy");
-    }
-}
-
-fn choose_network() {
     println!("cargo::rerun-if-env-changed=SPIELMANN_EVALFILE");
     let chosen = env::var_os("SPIELMANN_EVALFILE").filter(|path| !path.is_empty());
     let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());

@@ -9,7 +9,7 @@ target=$PWD/target/wasm package=$PWD/target/npm/package
 RUSTFLAGS="-Ctarget-feature=+simd128 -Clink-arg=-zstack-size=4194304 --remap-path-prefix=$HOME=" \
     cargo rustc --locked --release --lib --crate-type cdylib --no-default-features \
     --target wasm32-unknown-unknown --target-dir "$target"
-cargo run --locked --manifest-path web/bindgen/Cargo.toml --target-dir "$target" -- \
+cargo run --locked --manifest-path web/bindgen/Cargo.toml --example bindgen --target-dir "$target" -- \
     "$target/wasm32-unknown-unknown/release/spielmann.wasm" web/build
 
 rm -rf target/npm

@@ -19,7 +19,7 @@ mod analysis;
 #[cfg(feature = "tools")]
 mod arena;
 mod chess;
-#[cfg(all(has_uci, not(target_family = "wasm")))]
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod engine;
 mod formats;
@@ -37,11 +37,10 @@ mod support;
 mod train;
 #[cfg(feature = "tools")]
 mod tui;
-#[cfg(has_uci)]
 mod uci;
 
 pub use chess::{Color, FenError, Game, Move, MoveError, Outcome, Piece, Position, Role, Square};
-#[cfg(all(has_uci, not(target_family = "wasm")))]
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::{Engine, EngineError};

@@ -33,8 +33,8 @@ impl Error {
     }
 }
 
-/// The games of a stream, in any usual encoding, compressed or not. A bad game is an error, and
-/// the next game follows it; a failure to read is the last item.
+/// The games of a stream, in any usual encoding and, with the feature `compression`, compressed or
+/// not. A bad game is an error, and the next game follows it; a failure to read is the last item.
 ///
 /// ```
 /// let reader = spielmann::pgn::Reader::new("1. e5 *\n\n1. d4 *".as_bytes())?;

@@ -1,14 +1,14 @@
 //! An engine set up for analysis: its lines, its endgame tables and its hash file.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
 
+use super::AnalysisError;
 use super::lines::Line;
 use super::tablebase::Tablebases;
-use super::{AnalysisError, hash_file};
 use crate::chess::{Game, Move, Position};
 use crate::player::{EngineFault, Player, PlayerSpec};
-use crate::search::{Bound, Limits, Report, Score};
+use crate::search::{Bound, HashFileHeader, Limits, Report, Score};
 use crate::support::StopHandle;
 use crate::support::files::{self, FileError};
 
@@ -69,11 +69,14 @@ impl Analyser {
             || AnalysisError::Input(format!("{}: the name is not UTF-8", path.display()));
         files::check_writable(path).map_err(FileError::at(path))?;
         self.engine.set_option("Hash File", path.to_str().ok_or_else(not_text)?)?;
-        if !fs::metadata(path).is_ok_and(|file| file.len() > 0) {
+        let Some(length) = fs::metadata(path).ok().map(|file| file.len()).filter(|&it| it > 0)
+        else {
             return Ok(Vec::new());
-        }
+        };
+        // What is wrong with a file is for the engine to say.
+        let header = HashFileHeader::read(&mut File::open(path).map_err(FileError::at(path))?);
         // A smaller table would drop entries, and saving it would then lose them for good.
-        let saved_size = hash_file::table_megabytes(path).map_err(FileError::at(path))?;
+        let saved_size = header.ok().and_then(|header| header.megabytes(length));
         if let Some(megabytes) = saved_size.filter(|&size| size > 0 && !self.has_hash_size) {
             self.engine.set_option("Hash", &megabytes.to_string())?;
         }

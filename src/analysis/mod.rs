@@ -1,7 +1,6 @@
 //! Analysing positions: an engine's best lines, test suites, and puzzles for a person.
 
 mod analyser;
-mod hash_file;
 pub mod lines;
 pub mod puzzle;
 pub mod suite;

@@ -1,11 +1,10 @@
 //! `Save Hash` and `Load Hash`.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{Engine, EngineError, TableContent};
 use crate::formats;
-use crate::search::HASH_FILE_MAGIC;
+use crate::search::{HashFileError, HashFileHeader};
 use crate::support::files::Replacement;
 
 impl Engine {
@@ -13,16 +12,15 @@ impl Engine {
         let path = self.hash_file()?;
         let refusal = |cause| Err(EngineError::about(path.as_os_str(), cause));
         let mut file = Replacement::new(&path).map_err(EngineError::new)?;
-        match head_of(&path).as_slice() {
-            [] => {}
-            head if head != HASH_FILE_MAGIC => {
+        let old = formats::open_regular_file(&path).ok();
+        if let Some(mut old) = old.filter(|file| file.metadata().is_ok_and(|it| it.len() > 0)) {
+            if matches!(HashFileHeader::read(&mut old), Err(HashFileError::NotAHashFile)) {
                 return refusal("it is not a hash file, so it is left alone");
             }
             // A click on Save Hash that was meant for Load Hash must not lose the file.
-            _ if self.table_content == TableContent::Nothing => {
+            if self.table_content == TableContent::Nothing {
                 return refusal("nothing has been searched yet, so it is left alone");
             }
-            _ => {}
         }
         let saved = self.table.save(self.network_in_use().checksum(), |bytes| file.append(bytes));
         saved.and_then(|()| file.commit()).map_err(EngineError::new)
@@ -49,13 +47,4 @@ impl Engine {
         }
         Ok(formats::as_spelt_on_disk(Path::new(&self.settings.hash_file)))
     }
-}
-
-/// Empty if there is no file.
-fn head_of(path: &Path) -> Vec<u8> {
-    let mut head = Vec::new();
-    if let Ok(file) = formats::open_regular_file(path) {
-        let _ = file.take(HASH_FILE_MAGIC.len() as u64).read_to_end(&mut head);
-    }
-    head
 }

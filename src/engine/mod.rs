@@ -322,7 +322,7 @@ impl Engine {
             };
             self.book = path.map(|path| open(path)).transpose()?;
         }
-        #[cfg(has_syzygy)]
+        #[cfg(not(target_family = "wasm"))]
         if wanted.syzygy_path != self.settings.syzygy_path {
             self.tables = (!wanted.syzygy_path.is_empty()).then(|| {
                 let (tables, messages) = SyzygyFiles::open(&wanted.syzygy_path);

@@ -150,7 +150,7 @@ impl Settings {
 
 fn is_in_this_build(option: &str) -> bool {
     match option {
-        _ if option.starts_with("Syzygy") => cfg!(has_syzygy),
+        _ if option.starts_with("Syzygy") => HAS_FILES,
         "OwnBook" | "BookFile" | "EvalFile" | "Hash File" | "Save Hash" | "Load Hash" => HAS_FILES,
         _ => true,
     }

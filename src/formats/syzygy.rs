@@ -34,7 +34,7 @@ pub struct SyzygyFiles {
 impl SyzygyFiles {
     /// Opens what it can in folders listed as in `PATH`. The messages name each problem, and
     /// then count the tables.
-    #[cfg(has_syzygy)]
+    #[cfg(not(target_family = "wasm"))]
     pub fn open(folders: &OsStr) -> (Self, Vec<String>) {
         let (mut library, mut messages, mut counts) = (Tablebase::new(), Vec::new(), [0; 2]);
         for folder in env::split_paths(folders).filter(|folder| *folder != Path::new("")) {

@@ -27,7 +27,7 @@ pub use report::{Bound, Report, Score, SearchEvent};
 pub use root::vote::elect;
 pub use searcher::{SearchResult, Searcher, Task};
 pub use tablebase::TablebaseProbe;
-pub use transposition::file::MAGIC as HASH_FILE_MAGIC;
+pub use transposition::file::{HashFileError, Header as HashFileHeader};
 pub use transposition::{Reservation, TranspositionTable};
 
 #[cfg(test)]

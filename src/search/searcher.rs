@@ -119,7 +119,7 @@ impl Searcher {
         // Once the root's moves are ranked, more probes would only hide the mate from the search.
         let tablebases = task
             .tablebases
-            .filter(|tables| cfg!(has_syzygy) && !root_moves.rank(task.game, tables));
+            .filter(|tables| !cfg!(target_family = "wasm") && !root_moves.rank(task.game, tables));
         Search {
             task,
             listener: None,

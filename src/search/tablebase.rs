@@ -100,7 +100,7 @@ impl Search<'_> {
     /// value must stay within the range returned.
     #[inline(always)]
     pub(super) fn probe_tablebases(&mut self, node: &Node) -> Step<RangeInclusive<i32>> {
-        match self.tablebases.filter(|_| cfg!(has_syzygy)) {
+        match self.tablebases.filter(|_| !cfg!(target_family = "wasm")) {
             // The tables know nothing of the clock, so they are right only when it has been reset.
             Some(tablebases) if node.position.halfmove_clock() == 0 && node.excluded.is_none() => {
                 self.consult(tablebases, node)

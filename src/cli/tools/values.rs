@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
-use crate::support::files::Replacement;
+use crate::support::compression::refuse_as_output;
+use crate::support::files::{FileError, Replacement};
 use crate::support::parallel;
 
 #[derive(Args)]
@@ -66,7 +67,7 @@ impl Overwrite {
             "{} already exists; add --force to replace it",
             path.display()
         );
-        Ok(())
+        Ok(refuse_as_output(path).map_err(FileError::at(path))?)
     }
 }
 

@@ -9,6 +9,7 @@ use super::rewriting::{Style, rewritten};
 use super::tree::standard_result;
 use super::{PgnGame, PieceLetters};
 use crate::formats::Encoding;
+use crate::support::compression::refuse_as_output;
 use crate::support::files::{self, FileError, Locked};
 
 /// How much of a file's start is read to learn its encoding and line ends.
@@ -42,7 +43,7 @@ impl GameFile {
         let checked = if path.exists() {
             Self::lock(path, dialect).map(drop)
         } else {
-            files::check_writable(path)
+            refuse_as_output(path).and_then(|()| files::check_writable(path))
         };
         checked.map_err(FileError::at(path))
     }
@@ -54,7 +55,7 @@ impl GameFile {
     }
 
     pub(super) fn lock(path: &Path, dialect: Dialect) -> io::Result<Self> {
-        let file = Locked::open(path)?;
+        let file = refuse_as_output(path).and_then(|()| Locked::open(path))?;
         let mut decoder = reader::decoder(file.reader(0)?.try_clone()?, dialect)?;
         let mut text = String::new();
         while text.len() < HEAD_BYTES && decoder.read_into(&mut text)? {}

@@ -47,7 +47,7 @@ impl PgnGame {
     #[cfg(feature = "tools")]
     pub fn from_game(game: &Game) -> Self {
         let mut record = Self::undated(game);
-        record.set_tag("Date", jiff::Zoned::now().strftime("%Y.%m.%d"));
+        record.set_tag("Date", chrono::Local::now().format("%Y.%m.%d"));
         record
     }
 

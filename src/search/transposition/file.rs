@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::{Cluster, Packed, TranspositionTable, WAYS};
 use crate::search::value::MATE;
 
-pub const MAGIC: &[u8; 8] = b"SPMHASH\0";
+const MAGIC: &[u8; 8] = b"SPMHASH\0";
 /// The bits of an entry, the keys of positions and the scale of mates are all part of it.
 const VERSION: u32 = 1;
 const CLUSTERS_PER_WRITE: usize = 1 << 15;
@@ -82,21 +82,48 @@ impl Cluster {
     }
 }
 
+/// What a hash file says of itself.
+pub struct Header {
+    /// The checksum of the network that made the entries.
+    network: u32,
+    clusters: u64,
+}
+
+impl Header {
+    pub fn read(input: &mut impl Read) -> Result<Self, HashFileError> {
+        if !next(input).is_ok_and(|magic| magic == *MAGIC) {
+            return Err(HashFileError::NotAHashFile);
+        }
+        let version = u32::from_le_bytes(next(input)?);
+        if version != VERSION {
+            return Err(HashFileError::Version(version));
+        }
+        let network = u32::from_le_bytes(next(input)?);
+        Ok(Self { network, clusters: u64::from_le_bytes(next(input)?) })
+    }
+
+    /// The size of the table that was saved, unless a file of this length cannot hold it.
+    pub fn megabytes(&self, file_bytes: u64) -> Option<u64> {
+        // Even an empty cluster takes a byte.
+        (self.clusters < file_bytes)
+            .then_some(self.clusters / ((1 << 20) / size_of::<Cluster>() as u64))
+    }
+}
+
+/// Keeps the checksum of all that is read through it.
+struct Checksummed<R>(R, crc32fast::Hasher);
+
+impl<R: Read> Read for Checksummed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&count| self.1.update(&buffer[..count]))
+    }
+}
+
 /// Gives `visit` each entry, after its cluster's index and the number of clusters. Returns the
 /// network's checksum.
 fn read(file: impl Read, mut visit: impl FnMut(u64, u64, Packed)) -> Result<u32, HashFileError> {
-    let mut input = BufReader::new(flate2::CrcReader::new(file));
-    let mut magic = Vec::new();
-    input.by_ref().take(MAGIC.len() as u64).read_to_end(&mut magic)?;
-    if magic != MAGIC {
-        return Err(HashFileError::NotAHashFile);
-    }
-    let version = u32::from_le_bytes(next(&mut input)?);
-    if version != VERSION {
-        return Err(HashFileError::Version(version));
-    }
-    let network = u32::from_le_bytes(next(&mut input)?);
-    let count = u64::from_le_bytes(next(&mut input)?);
+    let mut input = BufReader::new(Checksummed(file, crc32fast::Hasher::new()));
+    let Header { network, clusters: count } = Header::read(&mut input)?;
     for index in 0..count {
         let [used] = next(&mut input)?;
         for way in 0..usize::from(used) {
@@ -110,7 +137,7 @@ fn read(file: impl Read, mut visit: impl FnMut(u64, u64, Packed)) -> Result<u32,
     /// The CRC-32 of any bytes that end with their own.
     const RESIDUE: u32 = 0x2144_df1c;
     let _checksum: [u8; 4] = next(&mut input)?;
-    let is_whole = input.read(&mut [0])? == 0 && input.get_ref().crc().sum() == RESIDUE;
+    let is_whole = input.read(&mut [0])? == 0 && input.into_inner().1.finalize() == RESIDUE;
     if is_whole { Ok(network) } else { Err(HashFileError::Damaged) }
 }
 

@@ -1,62 +1,27 @@
 //! Compressed files and archives, unpacked as a stream.
 
+mod message;
+mod recognising;
+#[cfg(feature = "compression")]
 mod unpacking;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver};
-use std::thread;
+use std::sync::mpsc::Receiver;
 
-use self::unpacking::{Message, Unpacker};
+use self::message::Message;
+use self::recognising::{Compression, HEAD_BYTES, is_named_as};
+pub use self::recognising::{is_compressed_name, refuse_as_output};
+#[cfg(feature = "compression")]
+use self::unpacking::unpack_on_thread;
 
-/// Enough to recognise each format.
-pub const HEAD_BYTES: u64 = 263;
 /// Enough for each but tar.
 const SHORT_HEAD_BYTES: u64 = 10;
-const EXTENSIONS: [&str; 6] = ["zst", "gz", "bz2", "zip", "tar", "tgz"];
 /// The names of further files that are skipped are not kept.
 const MOST_SKIPPED: usize = 20;
 
 pub type Stream<'a> = Box<dyn Read + Send + 'a>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Compression {
-    Zstandard,
-    Gzip,
-    Bzip2,
-    Zip,
-    Tar,
-    /// A format that we know by name, but do not unpack.
-    Other(&'static str),
-}
-
-impl Compression {
-    /// By the first bytes, since standard input has no name.
-    pub fn of(head: &[u8]) -> Option<Self> {
-        Some(match head {
-            // Lichess's files begin with a skippable frame.
-            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Self::Zstandard,
-            [0x1f, 0x8b, ..] => Self::Gzip,
-            [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, 0x41 | 0x72, ..] => Self::Bzip2,
-            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Self::Zip,
-            [0xfd, b'7', b'z', b'X', b'Z', ..] => Self::Other("xz"),
-            [b'7', b'z', 0xbc, 0xaf, ..] => Self::Other("7z"),
-            [b'R', b'a', b'r', b'!', 0x1a, ..] => Self::Other("RAR"),
-            _ if matches!(head.get(257..263), Some(b"ustar\0" | b"ustar "))
-                && head.contains(&0) =>
-            {
-                Self::Tar
-            }
-            _ => return None,
-        })
-    }
-}
-
-/// Whether a name promises a compressed file.
-pub fn is_compressed_name(path: &Path) -> bool {
-    has_extension(path, &EXTENSIONS)
-}
 
 /// Whether a file is, or unpacks to, one with any of these extensions.
 pub fn holds(path: &Path, extensions: &'static [&str]) -> bool {
@@ -65,18 +30,6 @@ pub fn holds(path: &Path, extensions: &'static [&str]) -> bool {
         Some(is_named_as(first.name.as_ref()?, extensions))
     };
     is_named_as(path, extensions) || path.is_file() && in_archive() == Some(true)
-}
-
-/// As `games.pgn` and `games.pgn.gz` are for `pgn`.
-fn is_named_as(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
-    let path = path.as_ref();
-    has_extension(path, extensions)
-        || is_compressed_name(path) && has_extension(path.with_extension(""), extensions)
-}
-
-fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
-    let found = path.as_ref().extension().unwrap_or_default();
-    extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted))
 }
 
 /// The input itself, or each of the files that it unpacks to. Reading ends with the present file.
@@ -108,21 +61,12 @@ impl Unpacked {
             .take(SHORT_HEAD_BYTES.saturating_sub(count as u64))
             .read_to_end(&mut head)?;
         let is_packed = Compression::of(&head).is_some();
-        let mut input = io::Cursor::new(head).chain(input);
+        let input = io::Cursor::new(head).chain(input);
         if !is_packed {
             return Ok(Self::plain(input));
         }
-        let (output, messages) = mpsc::sync_channel(2);
-        thread::Builder::new().spawn(move || {
-            let unpacker = Unpacker { output, extensions };
-            let unpack = std::panic::AssertUnwindSafe(|| unpacker.unpack(&mut input, None, 0));
-            let ending =
-                std::panic::catch_unwind(unpack).unwrap_or(Err(io::ErrorKind::InvalidData.into()));
-            ending
-                .map_err(|cause| unpacker.output.send(Message::Failure(cause)))
-                .unwrap_or_default();
-        })?;
-        let mut unpacked = Self { messages: Some(messages), ..Self::plain(io::empty()) };
+        let messages = Some(unpack_on_thread(input, extensions)?);
+        let mut unpacked = Self { messages, ..Self::plain(io::empty()) };
         unpacked.next_file()?;
         Ok(unpacked)
     }
@@ -174,7 +118,12 @@ impl Read for Unpacked {
     }
 }
 
-#[cfg(test)]
+#[cfg(not(feature = "compression"))]
+fn unpack_on_thread(_: impl Read, _: &[&str]) -> io::Result<Receiver<Message>> {
+    Err(io::Error::other("it is compressed, and this build lacks the feature `compression`"))
+}
+
+#[cfg(all(test, feature = "compression"))]
 mod tests {
     use std::io::Write;
 

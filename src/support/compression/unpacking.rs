@@ -1,39 +1,42 @@
 //! The thread that unpacks: it goes through compressed streams and archives, to the files in them.
 
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
-use std::sync::mpsc::SyncSender;
+use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use zip::ZipArchive;
 
-use super::{Compression, HEAD_BYTES, is_named_as};
+use super::message::Message;
+use super::recognising::{Compression, HEAD_BYTES, is_named_as};
 
 const CHUNK_BYTES: u64 = 1 << 16;
 /// Enough for compressed files in a compressed archive in another archive.
 const MOST_LAYERS: usize = 5;
 
-pub enum Message {
-    /// A file begins, with its name if it is in an archive.
-    File(Option<String>),
-    Bytes(Vec<u8>),
-    /// A file of an archive whose name is not of the wanted kind.
-    Skipped(String),
-    Failure(io::Error),
+/// Only the files of an archive that have one of `extensions` are passed on.
+pub fn unpack_on_thread(
+    mut input: impl Read + Send + 'static,
+    extensions: &'static [&'static str],
+) -> io::Result<Receiver<Message>> {
+    let (output, messages) = mpsc::sync_channel(2);
+    std::thread::Builder::new().spawn(move || {
+        let unpacker = Unpacker { output, extensions };
+        let unpack = std::panic::AssertUnwindSafe(|| unpacker.unpack(&mut input, None, 0));
+        let ending =
+            std::panic::catch_unwind(unpack).unwrap_or(Err(io::ErrorKind::InvalidData.into()));
+        let _ = ending.map_err(|cause| unpacker.send(Message::Failure(cause)));
+    })?;
+    Ok(messages)
 }
 
-pub struct Unpacker {
-    pub output: SyncSender<Message>,
-    pub extensions: &'static [&'static str],
+struct Unpacker {
+    output: SyncSender<Message>,
+    extensions: &'static [&'static str],
 }
 
 impl Unpacker {
-    pub fn unpack(
-        &self,
-        input: &mut dyn Read,
-        name: Option<&str>,
-        layers: usize,
-    ) -> io::Result<()> {
+    fn unpack(&self, input: &mut dyn Read, name: Option<&str>, layers: usize) -> io::Result<()> {
         let mut head = Vec::new();
         input.take(HEAD_BYTES).read_to_end(&mut head)?;
         let (compression, mut input) = (Compression::of(&head), head.as_slice().chain(input));

@@ -1,7 +1,7 @@
 //! A file that no other writer is changing, and the two ways to change it.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::RwLock;
@@ -11,7 +11,6 @@ use same_file::Handle;
 
 use super::Draft;
 use super::identity::target;
-use crate::support::compression::{self, Compression};
 use crate::support::notice;
 
 /// How long another writer may keep the file.
@@ -38,7 +37,6 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
     if path.exists() {
         return Locked::open(path).map(drop);
     }
-    refuse_compressed(path, &[])?;
     Draft::beside(path).map(drop)
 }
 
@@ -87,11 +85,8 @@ impl Locked {
     /// Waits for other writers, and makes the file if there is none.
     pub fn open(path: &Path) -> io::Result<Self> {
         let path = target(path);
-        refuse_compressed(&path, &[])?;
         let locked = patiently(|| Self::try_open(&path))?;
-        locked.tidy_after_crash()?;
-        refuse_compressed(&path, &locked.read(0..compression::HEAD_BYTES)?)?;
-        Ok(locked)
+        locked.tidy_after_crash().map(|()| locked)
     }
 
     fn try_open(path: &Path) -> io::Result<Option<Self>> {
@@ -251,12 +246,4 @@ pub(super) fn unfinished_save(cause: io::Error, recovery: &Path) -> io::Error {
         "{cause}; a save is unfinished, and all of the content is in {}",
         recovery.display()
     ))
-}
-
-fn refuse_compressed(path: &Path, head: &[u8]) -> io::Result<()> {
-    if compression::is_compressed_name(path) || Compression::of(head).is_some() {
-        let cause = "compressed files are only read; unpack it, or choose another name";
-        return Err(io::Error::new(ErrorKind::InvalidInput, cause));
-    }
-    Ok(())
 }
