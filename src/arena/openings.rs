@@ -6,7 +6,7 @@ use std::path::Path;
 use rand::seq::SliceRandom;
 
 use crate::chess::{Epd, Game, Move, Position};
-use crate::engine::InlineEngine;
+use crate::engine::Engine;
 use crate::engine::openings::{self, Balance, MOST_OPENINGS};
 use crate::formats::pgn::{Dialect, Entry, Reader};
 use crate::formats::{EpdFileError, EpdReader};
@@ -78,7 +78,7 @@ impl Openings {
     }
 
     /// `judge` tells which generated openings are even.
-    pub fn for_round(&self, round: u64, judge: &mut InlineEngine) -> Game {
+    pub fn for_round(&self, round: u64, judge: &mut Engine) -> Game {
         if let Some(index) = round.checked_rem(self.book.len() as u64) {
             let Opening { start, moves } = &self.book[index as usize];
             let mut game = Game::from_position(*start);

@@ -12,7 +12,7 @@ use super::schedule::Pair;
 use super::settings::{self, Settings};
 use super::{Adjudication, Entrant, MatchError, Openings, Schedule, Scoreboard, Sprt};
 use crate::chess::Position;
-use crate::engine::InlineEngine;
+use crate::engine::Engine;
 use crate::formats::pgn::{Dialect, GameFile};
 use crate::nnue::Network;
 use crate::player::Player;
@@ -48,7 +48,7 @@ pub struct Tournament {
 pub(super) struct Board {
     /// One for each entrant. Only the two that are playing are running.
     pub seats: Vec<Option<Player>>,
-    pub judge: InlineEngine,
+    pub judge: Engine,
 }
 
 /// Where finished games go.
@@ -87,7 +87,7 @@ impl Match {
     pub(super) fn empty_boards(&self) -> Result<Vec<Board>, OutOfMemory> {
         let new_board = |_| {
             let seats = self.entrants.iter().map(|_| None).collect();
-            InlineEngine::new(Network::frozen()).map(|judge| Board { seats, judge })
+            Engine::for_self_play(Network::frozen()).map(|judge| Board { seats, judge })
         };
         (0..self.schedule.pair_count().clamp(1, self.boards as u64)).map(new_board).collect()
     }

@@ -22,7 +22,7 @@ impl Engine {
                 return refusal("nothing has been searched yet, so it is left alone");
             }
         }
-        let saved = self.table.save(self.network_in_use().checksum(), |bytes| file.append(bytes));
+        let saved = self.tt.save(self.network_in_use().checksum(), |bytes| file.append(bytes));
         saved.and_then(|()| file.commit()).map_err(EngineError::new)
     }
 
@@ -30,7 +30,7 @@ impl Engine {
         let path = self.hash_file()?;
         let file = formats::open_regular_file(&path).map_err(Into::into);
         let network = file
-            .and_then(|file| self.table.load(file))
+            .and_then(|file| self.tt.load(file))
             .map_err(|cause| EngineError::about(path.as_os_str(), cause))?;
         if network != self.network_in_use().checksum() {
             let notice =

@@ -2,11 +2,11 @@
 
 pub mod bench;
 mod hash_file;
-mod inline;
 mod levels;
 pub mod openings;
 pub mod options;
 pub mod perft;
+mod self_play;
 mod workers;
 
 use std::ffi::OsStr;
@@ -16,20 +16,19 @@ use std::sync::atomic::AtomicU64;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use web_time::Instant;
 
-pub use self::inline::InlineEngine;
 use self::levels::Level;
 use self::options::{Change, HAS_FILES, HashAction, Settings};
-use self::workers::{Job, Workers};
+use self::workers::Workers;
 use crate::chess::{Game, Move, Position};
 use crate::formats::{self, Book, SyzygyFiles};
 use crate::nnue::{Network, Simd};
 use crate::search::{
-    Limits, Report, Reservation, Score, SearchEvent, TablebaseProbe, TranspositionTable,
+    Limits, Report, Reservation, Score, SearchEvent, TablebaseProbe, Task, TranspositionTable,
     static_evaluation,
 };
 use crate::support::StopHandle;
+use crate::support::memory::OutOfMemory;
 use crate::support::random::Random;
 
 /// A book move is searched this far, only to give it a score and a line.
@@ -67,11 +66,11 @@ impl EngineError {
 /// ```
 pub struct Engine {
     settings: Settings,
-    table: Arc<TranspositionTable>,
+    tt: Arc<TranspositionTable>,
     table_content: TableContent,
     workers: Workers,
     network: Arc<Network>,
-    tables: Option<Arc<SyzygyFiles>>,
+    tablebases: Option<Arc<SyzygyFiles>>,
     book: Option<Book>,
     random: Random,
     /// What the user should hear of, though it stops nothing.
@@ -128,17 +127,22 @@ impl Engine {
     }
 
     fn with_workers(workers: Workers) -> Result<Self, EngineError> {
-        let settings = Settings::default();
+        let megabytes = Settings::default().hash_megabytes;
+        Self::assemble(workers, Network::embedded(), megabytes).map_err(EngineError::new)
+    }
+
+    fn assemble(
+        workers: Workers,
+        network: Arc<Network>,
+        hash_megabytes: u64,
+    ) -> Result<Self, OutOfMemory> {
         Ok(Self {
-            table: Arc::new(
-                TranspositionTable::new(settings.hash_megabytes).map_err(EngineError::new)?,
-            ),
-            settings,
+            settings: Settings { hash_megabytes, ..Settings::default() },
+            tt: Arc::new(TranspositionTable::new(hash_megabytes)?),
             table_content: TableContent::Nothing,
             workers,
-            // A new built-in network must not upset the unit tests.
-            network: if cfg!(test) { Network::frozen() } else { Network::embedded() },
-            tables: None,
+            network,
+            tablebases: None,
             book: None,
             random: Random::from_rng(&mut rand::rng()),
             notices: Vec::new(),
@@ -255,13 +259,13 @@ impl Engine {
             on_event(SearchEvent::Line(Report::of_finished_game(game.position())));
             return None;
         }
-        let job = self.plan(game, limits.clone(), stop);
+        let task = self.plan(game, limits.clone(), stop);
         self.table_content =
-            if job.resumes { TableContent::Resumed } else { TableContent::Searched };
-        self.table.begin_search();
-        let best = self.workers.search(job, &mut on_event);
-        self.notices.extend(self.tables.iter().flat_map(|tables| tables.new_failures()));
-        best
+            if task.resumes { TableContent::Resumed } else { TableContent::Searched };
+        self.tt.begin_search();
+        let result = self.workers.search(task, self.settings.elo().is_none(), &mut on_event);
+        self.notices.extend(self.tablebases.iter().flat_map(|files| files.new_failures()));
+        result.map(|result| result.best_move)
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -280,7 +284,7 @@ impl Engine {
         if std::mem::replace(&mut self.table_content, TableContent::Nothing)
             != TableContent::Nothing
         {
-            self.workers.clear(&self.table);
+            self.workers.clear(&self.tt);
         }
     }
 
@@ -297,9 +301,9 @@ impl Engine {
                 TranspositionTable::reserve(wanted.hash_megabytes, self.settings.hash_megabytes);
             let room = room.map_err(EngineError::new)?;
             // The old table goes first, so that the two never take memory together.
-            self.table = Arc::new(Reservation::placeholder().fill());
+            self.tt = Arc::new(Reservation::placeholder().fill());
             self.forget();
-            self.table = Arc::new(room.fill());
+            self.tt = Arc::new(room.fill());
         }
         self.workers.resize(wanted.threads as usize).map_err(EngineError::new)?;
         if HAS_FILES {
@@ -324,40 +328,34 @@ impl Engine {
         }
         #[cfg(not(target_family = "wasm"))]
         if wanted.syzygy_path != self.settings.syzygy_path {
-            self.tables = (!wanted.syzygy_path.is_empty()).then(|| {
-                let (tables, messages) = SyzygyFiles::open(&wanted.syzygy_path);
+            self.tablebases = (!wanted.syzygy_path.is_empty()).then(|| {
+                let (files, messages) = SyzygyFiles::open(&wanted.syzygy_path);
                 self.notices.extend(messages);
-                Arc::new(tables)
+                Arc::new(files)
             });
         }
         Ok(())
     }
 
-    fn plan(&mut self, game: &Game, mut limits: Limits, stop: &StopHandle) -> Job {
-        let started = Instant::now();
-        if let Some(mv) = self.book_move(game, &limits) {
-            limits.moves = vec![mv];
-            limits.soft_nodes = limits.depth.is_none().then_some(BOOK_MOVE_NODES);
+    fn plan(&mut self, game: &Game, limits: Limits, stop: &StopHandle) -> Task {
+        let mut task = Task::new(game, limits, self.network_in_use(), Arc::clone(&self.tt));
+        if let Some(mv) = self.book_move(game, &task.limits) {
+            task.limits.moves = vec![mv];
+            task.limits.soft_nodes = task.limits.depth.is_none().then_some(BOOK_MOVE_NODES);
         }
-        let level = self.settings.elo().map(|elo| Level::new(elo, game.position()));
-        if let Some(level) = &level {
-            level.restrict(&mut limits);
+        if let Some(level) = self.settings.elo().map(|elo| Level::new(elo, game.position())) {
+            level.restrict(&mut task.limits);
+            task.handicap = level.handicap(self.random.random());
+        } else {
+            task.tablebases = self.tablebase_probe().map(Arc::new);
         }
-        Job {
-            game: game.clone(),
-            limits,
-            network: self.network_in_use(),
-            table: Arc::clone(&self.table),
-            tablebases: self.tablebases().filter(|_| level.is_none()),
-            handicap: level.as_ref().and_then(|level| level.handicap(self.random.random())),
+        Task {
+            proves_mates: task.handicap.is_none(),
             resumes: self.table_content.is_from_file(),
-            uses_helpers: level.is_none(),
             stop: stop.clone(),
-            helpers_stop: StopHandle::new(),
-            nodes: AtomicU64::new(0),
-            lines: self.settings.lines as usize,
+            multi_pv: self.settings.multi_pv as usize,
             move_overhead: self.settings.move_overhead(),
-            started,
+            ..task
         }
     }
 
@@ -365,7 +363,7 @@ impl Engine {
         let is_analysis = !limits.is_bounded()
             || limits.mate.is_some()
             || !limits.moves.is_empty()
-            || self.settings.lines > 1;
+            || self.settings.multi_pv > 1;
         if !HAS_FILES || !self.settings.own_book || is_analysis || game.position().needs_chess960()
         {
             return None;
@@ -378,11 +376,11 @@ impl Engine {
         )
     }
 
-    fn tablebases(&self) -> Option<TablebaseProbe> {
-        let tables = Arc::clone(self.tables.as_ref()?);
+    fn tablebase_probe(&self) -> Option<TablebaseProbe> {
+        let files = Arc::clone(self.tablebases.as_ref()?);
         Some(TablebaseProbe {
-            max_men: tables.max_men().min(self.settings.syzygy_probe_limit as usize),
-            tables,
+            max_men: files.max_men().min(self.settings.syzygy_probe_limit as usize),
+            files,
             min_depth: self.settings.syzygy_probe_depth as i32,
             obeys_fifty_moves: self.settings.syzygy_fifty_moves,
             hits: AtomicU64::new(0),

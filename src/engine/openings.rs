@@ -5,7 +5,7 @@ use std::path::Path;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::InlineEngine;
+use super::Engine;
 use crate::chess::{Epd, Game, Position};
 use crate::formats::{Encoding, EpdFileError, EpdReader};
 use crate::support::random::{Random, random_stream};
@@ -60,7 +60,7 @@ impl Balance {
 pub fn random_opening(
     start: &Position,
     random: &mut Random,
-    judge: &mut InlineEngine,
+    judge: &mut Engine,
     balance: Balance,
 ) -> Game {
     // From a lopsided start no walk is even, so the demand eases with each failure.
@@ -72,7 +72,7 @@ pub fn random_opening(
         }
         let is_even = |value: i32| value.abs() <= balance.max_value + attempt * attempt / 4;
         if game.outcome().is_none()
-            && judge.search(&game, balance.soft_nodes).is_some_and(|it| is_even(it.value))
+            && judge.search_briefly(&game, balance.soft_nodes).is_some_and(|it| is_even(it.value))
         {
             return game;
         }

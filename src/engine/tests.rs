@@ -8,7 +8,7 @@ use crate::search::Score;
 use crate::test_data;
 
 fn engine(options: &[(&str, &str)]) -> Engine {
-    let mut engine = Engine::new().unwrap();
+    let mut engine = Engine { network: Network::frozen(), ..Engine::new().unwrap() };
     options.iter().for_each(|(name, value)| engine.set_option(name, value).unwrap());
     engine.random = Random::seed_from_u64(1);
     engine
@@ -142,7 +142,7 @@ fn several_threads_find_a_mate_and_obey_a_node_limit() {
 #[test]
 fn the_hash_table_survives_new_games_unchanged_options_and_impossible_sizes() {
     let mut engine = engine(&[("Hash", "256")]);
-    let table = Arc::as_ptr(&engine.table);
+    let table = Arc::as_ptr(&engine.tt);
     let nodes = |engine: &mut Engine| lines(engine, &Game::new(), &Limits::new().depth(9))[0].nodes;
     let fresh = nodes(&mut engine);
     engine.new_game();
@@ -155,7 +155,7 @@ fn the_hash_table_survives_new_games_unchanged_options_and_impossible_sizes() {
             .to_string()
             .contains("not enough free memory")
     );
-    assert_eq!((Arc::as_ptr(&engine.table), engine.settings.hash_megabytes), (table, 256));
+    assert_eq!((Arc::as_ptr(&engine.tt), engine.settings.hash_megabytes), (table, 256));
     assert_ne!(nodes(&mut engine), fresh);
 }
 

@@ -2,65 +2,22 @@
 //! table and correction history. The first keeps the time and reports; all vote on the move.
 
 use std::io::{self, ErrorKind};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::Duration;
 
-use web_time::Instant;
-
-use crate::chess::{Game, Move};
-use crate::nnue::{Network, Simd};
+use crate::nnue::Simd;
 use crate::search::{
-    self, Corrections, Handicap, Limits, Report, SearchEvent, SearchResult, Searcher,
-    TablebaseProbe, Task, TranspositionTable,
+    self, Corrections, Limits, Report, SearchEvent, SearchResult, Searcher, Task,
+    TranspositionTable,
 };
-use crate::support::StopHandle;
-use crate::support::memory;
+use crate::support::{STACK_BYTES, StopHandle, memory};
 
 /// A thread's stack, its tables, and the 64 MB of addresses that the allocator may set aside for it.
 const HELPER_ROOM_BYTES: u64 = 96 << 20;
 
 /// So many threads share one correction history. More would fight over its busiest entries.
 const THREADS_PER_CORRECTIONS: usize = 8;
-
-/// One search, owning all that its threads share.
-pub struct Job {
-    pub game: Game,
-    pub limits: Limits,
-    pub network: Arc<Network>,
-    pub table: Arc<TranspositionTable>,
-    pub tablebases: Option<TablebaseProbe>,
-    pub handicap: Option<Handicap>,
-    pub resumes: bool,
-    pub uses_helpers: bool,
-    pub stop: StopHandle,
-    pub helpers_stop: StopHandle,
-    pub nodes: AtomicU64,
-    pub lines: usize,
-    pub move_overhead: Duration,
-    pub started: Instant,
-}
-
-impl Job {
-    fn task(&self) -> Task<'_> {
-        Task {
-            game: &self.game,
-            limits: &self.limits,
-            network: &self.network,
-            table: &self.table,
-            tablebases: self.tablebases.as_ref(),
-            handicap: self.handicap.as_ref(),
-            proves_mates: self.handicap.is_none(),
-            resumes: self.resumes,
-            stop: &self.stop,
-            nodes: &self.nodes,
-            lines: self.lines,
-            move_overhead: self.move_overhead,
-            started: self.started,
-        }
-    }
-}
 
 enum Message {
     Event(SearchEvent),
@@ -79,7 +36,7 @@ pub struct ThreadError(usize, io::Error);
 pub struct Workers {
     simd: Simd,
     /// Searches on the calling thread, in place of `threads`.
-    inline: Option<Box<Searcher>>,
+    pub inline: Option<Box<Searcher>>,
     threads: Vec<mpsc::Sender<Order>>,
     corrections: Vec<Arc<Corrections>>,
 }
@@ -120,18 +77,18 @@ impl Workers {
     }
 
     /// Each thread clears its own histories and a part of the table. Returns when all have.
-    pub fn clear(&mut self, table: &Arc<TranspositionTable>) {
+    pub fn clear(&mut self, tt: &Arc<TranspositionTable>) {
         if let Some(searcher) = &mut self.inline {
             searcher.clear();
-            return table.clear_part(0, 1);
+            return tt.clear_part(0, 1);
         }
         let ((working, finished), parts) = (mpsc::channel::<()>(), self.threads.len());
         for (part, thread) in self.threads.iter().enumerate() {
-            let (table, working) = (Arc::clone(table), working.clone());
+            let (tt, working) = (Arc::clone(tt), working.clone());
             let _ = thread.send(Box::new(move |searcher| {
                 searcher.clear();
-                table.clear_part(part, parts);
-                drop((table, working));
+                tt.clear_part(part, parts);
+                drop((tt, working));
             }));
         }
         drop(working);
@@ -139,17 +96,23 @@ impl Workers {
     }
 
     /// Returns once every thread has left the search.
-    pub fn search(&mut self, job: Job, on_event: &mut dyn FnMut(SearchEvent)) -> Option<Move> {
+    pub fn search(
+        &mut self,
+        task: Task,
+        uses_helpers: bool,
+        on_event: &mut dyn FnMut(SearchEvent),
+    ) -> Option<SearchResult> {
         if let Some(searcher) = &mut self.inline {
-            return searcher.search(job.task(), Some(on_event)).map(|result| result.best_move);
+            return searcher.search(&task, Some(on_event));
         }
-        let (job, (sender, messages)) = (Arc::new(job), mpsc::channel());
-        let count = if job.uses_helpers { self.threads.len() } else { 1 };
+        let (task, helpers_stop) = (Arc::new(task), StopHandle::new());
+        let (sender, messages) = mpsc::channel();
+        let count = if uses_helpers { self.threads.len() } else { 1 };
         for (index, thread) in self.threads[..count].iter().enumerate() {
-            let (job, sender) = (Arc::clone(&job), sender.clone());
+            let (task, stop, sender) = (Arc::clone(&task), helpers_stop.clone(), sender.clone());
             let _ = thread.send(Box::new(move |searcher| match index {
-                0 => lead(searcher, &job, &sender),
-                _ => help(searcher, index, &job, &sender),
+                0 => lead(searcher, &task, &stop, &sender),
+                _ => help(searcher, index, Task { stop, ..Task::clone(&task) }, &sender),
             }));
         }
         drop(sender);
@@ -165,10 +128,10 @@ impl Workers {
         let results: Vec<_> = finished.iter().map(|&(_, result, _)| result).collect();
         let (_, result, report) = finished.into_iter().nth(search::elect(&results))?;
         if let Some(report) = report {
-            let (nodes, elapsed) = (job.nodes.load(Relaxed), job.started.elapsed());
+            let (nodes, elapsed) = (task.nodes.load(Relaxed), task.started.elapsed());
             on_event(SearchEvent::Line(Report { nodes, elapsed, ..report }));
         }
-        Some(result.best_move)
+        Some(result)
     }
 }
 
@@ -186,31 +149,34 @@ fn spawn(
 ) -> io::Result<mpsc::Sender<Order>> {
     let (sender, orders) = mpsc::channel::<Order>();
     let (preparing, prepared) = mpsc::channel::<()>();
-    thread::Builder::new().name("search".to_owned()).stack_size(Searcher::STACK_BYTES).spawn(
-        move || {
-            let mut searcher = Searcher::new(simd, index, corrections);
-            drop(preparing);
-            orders.into_iter().for_each(|order| order(&mut searcher));
-        },
-    )?;
+    thread::Builder::new().name("search".to_owned()).stack_size(STACK_BYTES).spawn(move || {
+        let mut searcher = Searcher::new(simd, index, corrections);
+        drop(preparing);
+        orders.into_iter().for_each(|order| order(&mut searcher));
+    })?;
     let _ = prepared.recv();
     Ok(sender)
 }
 
-fn lead(searcher: &mut Searcher, job: &Job, caller: &mpsc::Sender<Message>) {
+fn lead(
+    searcher: &mut Searcher,
+    task: &Task,
+    helpers_stop: &StopHandle,
+    caller: &mpsc::Sender<Message>,
+) {
     let mut pass_on = |event| drop(caller.send(Message::Event(event)));
-    if let Some(result) = searcher.search(job.task(), Some(&mut pass_on)) {
+    if let Some(result) = searcher.search(task, Some(&mut pass_on)) {
         let _ = caller.send(Message::Finished(0, result, None));
     }
-    job.helpers_stop.stop();
+    helpers_stop.stop();
 }
 
-fn help(searcher: &mut Searcher, index: usize, job: &Job, caller: &mpsc::Sender<Message>) {
-    let limits =
-        Limits { moves: job.limits.moves.clone(), nodes: job.limits.nodes, ..Limits::new() };
-    let task = Task { limits: &limits, stop: &job.helpers_stop, proves_mates: false, ..job.task() };
+fn help(searcher: &mut Searcher, index: usize, task: Task, caller: &mpsc::Sender<Message>) {
+    let Limits { moves, nodes, depth, mate, .. } = task.limits;
+    let task =
+        &Task { limits: Limits { moves, nodes, ..Limits::new() }, proves_mates: false, ..task };
     // Whoever asks for a depth, a mate or several lines is owed the first thread's answer.
-    if job.lines > 1 || job.limits.depth.or(job.limits.mate).is_some() {
+    if task.multi_pv > 1 || depth.or(mate).is_some() {
         searcher.search(task, None);
         return;
     }

@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 use crate::arena::tuning::Parameters;
 use crate::chess::{Color, Epd, Game, Position};
-use crate::engine::{Engine, InlineEngine};
+use crate::engine::Engine;
 use crate::formats::pgn::{Dialect, PgnGame, Ply, Reader};
 use crate::formats::{Book, EpdReader};
 use crate::nnue::Network;
@@ -43,10 +43,11 @@ pub fn commands(bytes: &[u8]) {
 }
 
 pub fn fen(bytes: &[u8]) {
-    thread_local!(static PLAYER: RefCell<InlineEngine> = InlineEngine::new(Network::embedded()).unwrap().into());
+    thread_local!(static PLAYER: RefCell<Engine> = Engine::for_self_play(Network::embedded()).unwrap().into());
     let Some(position) = accepted(String::from_utf8_lossy(bytes).parse()) else { return };
     assert_sound(&position);
-    let chosen = PLAYER.with_borrow_mut(|player| player.search(&Game::from_position(position), 30));
+    let chosen =
+        PLAYER.with_borrow_mut(|player| player.search_briefly(&Game::from_position(position), 30));
     let moves = position.legal_moves();
     assert!(chosen.map_or(moves.is_empty(), |chosen| moves.contains(&chosen.best_move)));
     for mv in moves {

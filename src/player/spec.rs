@@ -47,6 +47,13 @@ impl PlayerSpec {
         Ok(player)
     }
 
+    /// Spielmann with the network that never changes, so that a new one cannot upset a test.
+    #[cfg(test)]
+    pub fn frozen() -> Self {
+        let network = concat!(env!("CARGO_MANIFEST_DIR"), "/src/nnue/frozen.nnue");
+        Self { options: vec![("EvalFile".to_owned(), network.to_owned())], ..Self::default() }
+    }
+
     /// The file that `start` runs, if it can be found.
     pub fn program_file(&self) -> Option<PathBuf> {
         let command = self.command(self.program.as_ref()?);

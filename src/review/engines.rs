@@ -1,21 +1,14 @@
-//! Searching the positions of a game, with one engine for each thread.
+//! Searching the positions of games, with as many engines as there are cores to use.
 
-use std::io;
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
-
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::{Mutex, PoisonError, mpsc};
 
 use super::chances::{Scale, ScoredLine};
 use crate::formats::pgn::PgnGame;
 use crate::player::{EngineFault, Fault, Player, PlayerSpec};
 use crate::search::Limits;
-use crate::support::StopHandle;
-use crate::support::parallel::NoThread;
-
-/// Enough for a thread to search.
-const STACK_BYTES: usize = 16 << 20;
+use crate::support::{StopHandle, parallel};
 
 /// How long a search is, beside the limit that the user gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,9 +43,11 @@ pub struct Query {
 pub type Answers = Result<Vec<Vec<ScoredLine>>, EngineFault>;
 
 pub struct Engines {
-    threads: ThreadPool,
-    players: Vec<Mutex<Player>>,
-    has_multi_pv: bool,
+    /// A search takes an idle engine, and gives it back.
+    idle: Mutex<mpsc::Receiver<Player>>,
+    returns: mpsc::Sender<Player>,
+    pub count: usize,
+    pub has_multi_pv: bool,
     limits: Limits,
     stop: StopHandle,
     is_cancelled: AtomicBool,
@@ -65,24 +60,14 @@ impl Engines {
         count: usize,
         stop: &StopHandle,
     ) -> Result<Self, EngineFault> {
-        let players = (0..count).map(|_| spec.start()).collect::<Result<Vec<_>, _>>()?;
-        let threads = ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build();
-        Ok(Self {
-            threads: threads.map_err(|cause| NoThread(io::Error::other(cause)))?,
-            has_multi_pv: players.iter().all(|it| it.has_option("MultiPV")),
-            players: players.into_iter().map(Mutex::new).collect(),
-            limits: limits.clone(),
-            stop: stop.clone(),
-            is_cancelled: AtomicBool::new(false),
-        })
-    }
-
-    pub fn count(&self) -> usize {
-        self.players.len()
-    }
-
-    pub fn has_multi_pv(&self) -> bool {
-        self.has_multi_pv
+        let ((returns, idle), mut has_multi_pv) = (mpsc::channel(), true);
+        for _ in 0..count {
+            let player = spec.start()?;
+            has_multi_pv &= player.has_option("MultiPV");
+            let _ = returns.send(player);
+        }
+        let (limits, stop, is_cancelled) = (limits.clone(), stop.clone(), false.into());
+        Ok(Self { idle: idle.into(), returns, count, has_multi_pv, limits, stop, is_cancelled })
     }
 
     /// Makes every search that has not begun fail as interrupted.
@@ -97,16 +82,18 @@ impl Engines {
         queries: &[Query],
         on_done: impl Fn(Query) + Sync,
     ) -> Answers {
-        // Having nothing to ask must not mean waiting for a free thread.
-        if queries.is_empty() {
-            return Ok(Vec::new());
-        }
-        let answer = |&query: &Query| {
-            let own = &self.players[rayon::current_thread_index().unwrap_or_default()];
-            let mut player = own.lock().unwrap_or_else(PoisonError::into_inner);
-            self.search(&mut player, game, query).inspect(|_| on_done(query))
+        let answer = |(): &mut (), &query: &Query| {
+            let player = self.idle.lock().unwrap_or_else(PoisonError::into_inner).recv();
+            let mut player = player.expect("`returns` keeps the channel open");
+            let lines = self.search(&mut player, game, query);
+            let _ = self.returns.send(player);
+            lines.inspect(|_| on_done(query))
         };
-        self.threads.install(|| queries.par_iter().with_max_len(1).map(answer).collect())
+        let (mut threads, mut answers) = (vec![(); self.count.min(queries.len())], Vec::new());
+        let fault = parallel::map_in_order(&mut threads, queries.iter(), answer, |lines| {
+            lines.map(|lines| answers.push(lines)).map_or_else(Break, Continue)
+        });
+        fault?.map_or(Ok(answers), Err)
     }
 
     /// Starts from an empty hash table, so that the result does not depend on earlier work.

@@ -56,7 +56,7 @@ impl Reviewer {
             };
             Ok((review, source, entry))
         };
-        let mut slots = vec![(); self.engines.count().min(MOST_GAMES_AT_ONCE)];
+        let mut slots = vec![(); self.engines.count.min(MOST_GAMES_AT_ONCE)];
         let ending = parallel::map_in_order(&mut slots, entries, work, |done: Result<_, E>| {
             let ending = match done {
                 Ok((Ok(review), source, entry)) => match on_game(review, &source, &entry) {
@@ -84,7 +84,7 @@ impl Reviewer {
         let examiner = Examiner {
             record: game,
             ask: &|queries| self.engines.answer(game, queries, on_done),
-            has_multi_pv: self.engines.has_multi_pv(),
+            has_multi_pv: self.engines.has_multi_pv,
             good_moves: self.good_moves,
         };
         let judgements = examiner.judge()?;

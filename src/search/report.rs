@@ -7,6 +7,15 @@ use super::value;
 use super::wdl;
 use crate::chess::{Color, Move, Position};
 
+/// The move that a search chose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SearchResult {
+    pub best_move: Move,
+    pub value: i32,
+    /// Of the iteration that gave them.
+    pub depth: i32,
+}
+
 /// How a score relates to the true one.
 ///
 /// ```

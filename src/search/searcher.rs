@@ -14,7 +14,7 @@ use super::root::moves::RootMoves;
 use super::root::time::TimeBudget;
 use super::tree::stack::{PvTable, Stack};
 use super::value::MAX_PLY;
-use super::{Handicap, Limits, SearchEvent, TablebaseProbe, TranspositionTable};
+use super::{Handicap, Limits, SearchEvent, SearchResult, TablebaseProbe, TranspositionTable};
 use crate::chess::{Game, Move, Position};
 use crate::nnue::{Accumulators, Network, Simd};
 use crate::support::StopHandle;
@@ -22,35 +22,52 @@ use crate::support::StopHandle;
 /// Nodes between looks at the clock and the stop handle: well under a millisecond.
 const POLL_INTERVAL: u64 = 512;
 
-/// Everything that the threads of one search share.
-#[derive(Clone, Copy)]
-pub struct Task<'a> {
-    pub game: &'a Game,
-    pub limits: &'a Limits,
-    pub network: &'a Network,
-    pub table: &'a TranspositionTable,
-    pub tablebases: Option<&'a TablebaseProbe>,
-    pub handicap: Option<&'a Handicap>,
+/// One search. Each of its threads has a copy.
+#[derive(Clone)]
+pub struct Task {
+    pub game: Game,
+    pub limits: Limits,
+    pub network: Arc<Network>,
+    pub tt: Arc<TranspositionTable>,
+    pub tablebases: Option<Arc<TablebaseProbe>>,
+    pub handicap: Option<Handicap>,
     /// Whether some nodes may go to the mate prover.
     pub proves_mates: bool,
     /// Whether to go on from the depth of an earlier search, if the table has its lines.
     pub resumes: bool,
-    pub stop: &'a StopHandle,
+    pub stop: StopHandle,
     /// The nodes of all threads together.
-    pub nodes: &'a AtomicU64,
+    pub nodes: Arc<AtomicU64>,
     /// How many best lines to find.
-    pub lines: usize,
+    pub multi_pv: usize,
     pub move_overhead: Duration,
     pub started: Instant,
 }
 
-/// The move that a search chose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SearchResult {
-    pub best_move: Move,
-    pub value: i32,
-    /// Of the iteration that gave them.
-    pub depth: i32,
+impl Task {
+    /// For the best line at full strength, beginning now.
+    pub fn new(
+        game: &Game,
+        limits: Limits,
+        network: Arc<Network>,
+        tt: Arc<TranspositionTable>,
+    ) -> Self {
+        Self {
+            game: game.clone(),
+            limits,
+            network,
+            tt,
+            tablebases: None,
+            handicap: None,
+            proves_mates: true,
+            resumes: false,
+            stop: StopHandle::new(),
+            nodes: Arc::default(),
+            multi_pv: 1,
+            move_overhead: Duration::ZERO,
+            started: Instant::now(),
+        }
+    }
 }
 
 /// What a thread keeps from one search to the next.
@@ -64,16 +81,13 @@ pub struct Searcher {
     last_value: Option<i32>,
     accumulators: Accumulators,
     evaluations: EvaluationCache,
-    lines: PvTable,
+    pv: PvTable,
     keys: Vec<u64>,
     /// While this is set, searches add their lessons to it.
     pub lessons: Option<Vec<Lesson>>,
 }
 
 impl Searcher {
-    /// A thread that searches needs this much stack for the longest line.
-    pub const STACK_BYTES: usize = 16 << 20;
-
     /// Thread number `index`, which may share its corrections with others.
     pub fn new(simd: Simd, index: usize, corrections: Arc<Corrections>) -> Self {
         Self {
@@ -84,7 +98,7 @@ impl Searcher {
             last_value: None,
             accumulators: Accumulators::new(simd),
             evaluations: EvaluationCache::new(),
-            lines: PvTable::new(),
+            pv: PvTable::new(),
             keys: Vec::new(),
             lessons: None,
         }
@@ -100,7 +114,7 @@ impl Searcher {
     /// Searches until a limit is reached. Returns `None` if there is no legal move.
     pub fn search(
         &mut self,
-        task: Task,
+        task: &Task,
         listener: Option<&mut dyn FnMut(SearchEvent)>,
     ) -> Option<SearchResult> {
         let last_value = self.last_value;
@@ -111,22 +125,24 @@ impl Searcher {
         result
     }
 
-    pub(super) fn begin<'a>(&'a mut self, task: Task<'a>) -> Search<'a> {
-        self.accumulators.reset(task.network, task.game.position(), MAX_PLY);
+    pub(super) fn begin<'a>(&'a mut self, task: &'a Task) -> Search<'a> {
+        self.accumulators.reset(&task.network, task.game.position(), MAX_PLY);
         self.keys.clear();
         self.keys.extend(task.game.earlier_keys());
-        let mut root_moves = RootMoves::new(task.game, &task.limits.moves);
+        let mut root_moves = RootMoves::new(&task.game, &task.limits.moves);
         // Once the root's moves are ranked, more probes would only hide the mate from the search.
-        let tablebases = task
-            .tablebases
-            .filter(|tables| !cfg!(target_family = "wasm") && !root_moves.rank(task.game, tables));
+        let tablebases = task.tablebases.as_deref().filter(|tablebases| {
+            !cfg!(target_family = "wasm") && !root_moves.rank(&task.game, tablebases)
+        });
         Search {
             task,
+            network: &task.network,
+            tt: &task.tt,
             listener: None,
             simd: self.simd,
             tablebases,
             budget: TimeBudget::new(
-                task.limits,
+                &task.limits,
                 task.move_overhead,
                 task.game.position().fullmove_number(),
             ),
@@ -134,7 +150,7 @@ impl Searcher {
             corrections: &self.corrections,
             accumulators: &mut self.accumulators,
             evaluations: &mut self.evaluations,
-            lines: &mut self.lines,
+            pv: &mut self.pv,
             keys: &mut self.keys,
             lessons: self.lessons.as_mut(),
             stack: Stack::new(),
@@ -158,7 +174,10 @@ impl Searcher {
 
 /// One thread's part in one search. Its steps are spread over the files of this folder.
 pub(super) struct Search<'a> {
-    pub task: Task<'a>,
+    pub task: &'a Task,
+    /// The task's own two, which every node needs.
+    pub network: &'a Network,
+    pub tt: &'a TranspositionTable,
     pub listener: Option<&'a mut dyn FnMut(SearchEvent)>,
     pub simd: Simd,
     /// The tables to probe below the root.
@@ -168,7 +187,7 @@ pub(super) struct Search<'a> {
     pub corrections: &'a Corrections,
     pub accumulators: &'a mut Accumulators,
     pub evaluations: &'a mut EvaluationCache,
-    pub lines: &'a mut PvTable,
+    pub pv: &'a mut PvTable,
     pub lessons: Option<&'a mut Vec<Lesson>>,
     /// The keys of the game's and the line's positions before the current one.
     pub keys: &'a mut Vec<u64>,
@@ -206,7 +225,7 @@ impl Search<'_> {
         self.keys.push(position.key());
         self.nodes += 1;
         position.make(mv);
-        self.task.table.prefetch(position);
+        self.tt.prefetch(position);
         self.evaluations.prefetch(position);
         self.accumulators.push();
     }

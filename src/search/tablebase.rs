@@ -20,7 +20,7 @@ const SPOILT_RANK: i32 = 2000;
 
 /// The tables, as one search uses them.
 pub struct TablebaseProbe {
-    pub tables: Arc<SyzygyFiles>,
+    pub files: Arc<SyzygyFiles>,
     pub max_men: usize,
     /// Positions with just `max_men` are probed only with this much depth left.
     pub min_depth: i32,
@@ -66,7 +66,7 @@ impl TablebaseProbe {
         }
         let is_drawn = game.playable_part(&[mv]).1;
         let is_drawn = is_drawn && (self.obeys_fifty_moves || !next.is_fifty_move_draw());
-        let dtz = if is_drawn { Dtz::default() } else { self.tables.distance_to_zeroing(&next)? };
+        let dtz = if is_drawn { Dtz::default() } else { self.files.distance_to_zeroing(&next)? };
         // Where the clock will stand at the next capture, pawn move or mate.
         let clock = i32::from(next.halfmove_clock().min(500));
         // From a clock of zero the tables never round across the limit.
@@ -84,7 +84,7 @@ impl TablebaseProbe {
     fn rank_by_wdl(&self, game: &Game, mv: Move) -> Option<TablebaseRank> {
         let next = game.position().after(mv);
         let is_drawn = game.playable_part(&[mv]).1 && !next.is_checkmate();
-        let result = if is_drawn { Wdl::Draw } else { -self.tables.result(&next)? };
+        let result = if is_drawn { Wdl::Draw } else { -self.files.result(&next)? };
         Some(TablebaseRank { rank: result as i32, value: Some(self.value(result, 1)) })
     }
 
@@ -114,7 +114,7 @@ impl Search<'_> {
             && node.ply > 0
             && (node.position.occupied().len() < tablebases.max_men
                 || node.depth >= tablebases.min_depth);
-        let Some(result) = is_worth_it.then(|| tablebases.tables.result(node.position)).flatten()
+        let Some(result) = is_worth_it.then(|| tablebases.files.result(node.position)).flatten()
         else {
             return Continue(-INFINITE..=INFINITE);
         };
@@ -128,7 +128,7 @@ impl Search<'_> {
             _ => return Continue(-INFINITE..=value),
         };
         let entry = node.entry_with(None, value, node.depth + 6, Some(bound));
-        self.task.table.store(node.position, node.ply, entry);
+        self.tt.store(node.position, node.ply, entry);
         Break(value)
     }
 }

@@ -1,6 +1,5 @@
 //! The search as a whole: its moves, repetitions, and the endings and mates that it must get right.
 
-use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
@@ -13,7 +12,6 @@ use crate::chess::tests::{random_games, seeded};
 use crate::chess::{Game, Position};
 use crate::nnue::tests::frozen;
 use crate::nnue::{Network, Simd};
-use crate::support::StopHandle;
 
 fn with_search<T>(
     network: &Network,
@@ -21,22 +19,9 @@ fn with_search<T>(
     limits: &Limits,
     job: impl FnOnce(&mut Search) -> T,
 ) -> T {
-    let task = Task {
-        game,
-        limits,
-        network,
-        table: &TranspositionTable::new(4).unwrap(),
-        tablebases: None,
-        handicap: None,
-        proves_mates: true,
-        resumes: false,
-        stop: &StopHandle::new(),
-        nodes: &AtomicU64::new(0),
-        lines: 1,
-        move_overhead: Duration::ZERO,
-        started: Instant::now(),
-    };
-    job(&mut Searcher::new(Simd::fastest(), 0, Corrections::new().into()).begin(task))
+    let tt = TranspositionTable::new(4).unwrap().into();
+    let task = Task::new(game, limits.clone(), network.clone().into(), tt);
+    job(&mut Searcher::new(Simd::fastest(), 0, Corrections::new().into()).begin(&task))
 }
 
 fn score(network: &Network, game: &Game, limits: &Limits) -> Score {
@@ -85,9 +70,9 @@ fn events_of_a_search_begun(ago: Duration) -> Vec<SearchEvent> {
     // Sharp enough that some value falls outside its aspiration window.
     let game = Game::parse("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq", "");
     with_search(&frozen(), &game, &Limits::new().depth(12), |search| {
-        let task = Task { started: Instant::now() - ago, ..search.task };
+        let task = Task { started: Instant::now() - ago, ..search.task.clone() };
         let mut searcher = Searcher::new(Simd::fastest(), 0, Corrections::new().into());
-        searcher.search(task, Some(&mut |event| events.push(event)));
+        searcher.search(&task, Some(&mut |event| events.push(event)));
     });
     events
 }

@@ -16,3 +16,6 @@ mod stop;
 pub mod text;
 
 pub use stop::StopHandle;
+
+/// The stack of any thread that may search, which is enough for the longest line.
+pub const STACK_BYTES: usize = 16 << 20;

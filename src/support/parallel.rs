@@ -7,8 +7,7 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
-/// Enough for a worker to search.
-const STACK_BYTES: usize = 16 << 20;
+use super::STACK_BYTES;
 
 /// How many results each worker may be ahead of the one that is due.
 const LEAD: usize = 256;

@@ -7,7 +7,7 @@ use super::TrainError;
 use super::selfplay::{ADJUDICATION, play_game};
 use crate::arena::{Openings, Pair, Schedule, Tally};
 use crate::chess::Color;
-use crate::engine::InlineEngine;
+use crate::engine::Engine;
 use crate::nnue::Network;
 use crate::support::parallel;
 use crate::support::progress::Progress;
@@ -31,15 +31,15 @@ impl Gate {
         let mut boards = Vec::new();
         for _ in 0..self.threads {
             boards.push([
-                InlineEngine::new(Arc::clone(challenger))?,
-                InlineEngine::new(Arc::clone(holder))?,
+                Engine::for_self_play(Arc::clone(challenger))?,
+                Engine::for_self_play(Arc::clone(holder))?,
             ]);
         }
         let mut tally = Tally::default();
         progress.begin("gating", self.pairs);
         let (schedule, openings) =
             (Schedule::round_robin(2, self.pairs), Openings::generated(false, self.seed));
-        let play_pair = |players: &mut [InlineEngine; 2], pair| play_pair(players, pair, &openings);
+        let play_pair = |players: &mut [Engine; 2], pair| play_pair(players, pair, &openings);
         parallel::map_in_order::<_, _, _, ()>(
             &mut boards,
             schedule.pairs_from(0),
@@ -60,12 +60,13 @@ impl Gate {
 }
 
 /// The challenger's half points. The holder judges the opening.
-fn play_pair(players: &mut [InlineEngine; 2], pair: Pair, openings: &Openings) -> [u8; 2] {
+fn play_pair(players: &mut [Engine; 2], pair: Pair, openings: &Openings) -> [u8; 2] {
     let opening = openings.for_round(pair.round, &mut players[1]);
     pair.seatings().map(|seating| {
-        players.iter_mut().for_each(InlineEngine::new_game);
+        players.iter_mut().for_each(Engine::new_game);
         let record = play_game(opening.position(), ADJUDICATION, |game| {
-            players[seating[game.position().side_to_move().index()]].search(game, SOFT_NODES)
+            players[seating[game.position().side_to_move().index()]]
+                .search_briefly(game, SOFT_NODES)
         });
         record.verdict.half_points(if seating[0] == 0 { Color::White } else { Color::Black })
     })

@@ -11,7 +11,7 @@ use super::data::{DataReader, DataWriter, GameRecord, Provenance};
 use super::endings::random_ending;
 use crate::arena::{Adjudicator, Rules, Stage};
 use crate::chess::{Game, Position, Verdict};
-use crate::engine::InlineEngine;
+use crate::engine::Engine;
 use crate::engine::openings::{self, Balance};
 use crate::nnue::Network;
 use crate::support::parallel;
@@ -73,9 +73,9 @@ impl SelfPlay {
         if !wants_more(total) {
             return Ok(total);
         }
-        let players = (0..self.threads).map(|_| InlineEngine::new(Arc::clone(&self.network)));
+        let players = (0..self.threads).map(|_| Engine::for_self_play(Arc::clone(&self.network)));
         let mut players = players.collect::<Result<Vec<_>, _>>()?;
-        let play = |player: &mut InlineEngine, number| self.play(player, number, soft_nodes);
+        let play = |player: &mut Engine, number| self.play(player, number, soft_nodes);
         let ending = parallel::map_in_order(&mut players, total.games.., play, |game| {
             if let Err(error) = writer.append(&game) {
                 return Break(Err(error));
@@ -87,7 +87,7 @@ impl SelfPlay {
         Ok(total)
     }
 
-    fn play(&self, player: &mut InlineEngine, number: u64, soft_nodes: u32) -> GameRecord {
+    fn play(&self, player: &mut Engine, number: u64, soft_nodes: u32) -> GameRecord {
         let mut random = random_stream(self.seed, number);
         player.new_game();
         let start = random_start(&mut random, player);
@@ -97,7 +97,7 @@ impl SelfPlay {
         } else {
             ADJUDICATION
         };
-        play_game(&start, rules, |game| player.search(game, soft_nodes.into()))
+        play_game(&start, rules, |game| player.search_briefly(game, soft_nodes.into()))
     }
 }
 
@@ -106,12 +106,12 @@ fn begun_with(path: &Path) -> Option<u32> {
     Some(path.is_file().then(|| DataReader::open(path))?.ok()?.soft_nodes())
 }
 
-pub fn random_start(random: &mut Random, judge: &mut InlineEngine) -> Position {
+pub fn random_start(random: &mut Random, judge: &mut Engine) -> Position {
     let balance = Balance::FOR_TRAINING;
     while random.random_bool(ENDING_SHARE) {
         let game = Game::from_position(random_ending(random));
         if judge
-            .search(&game, balance.soft_nodes)
+            .search_briefly(&game, balance.soft_nodes)
             .is_some_and(|it| it.value.abs() <= balance.max_value)
         {
             return *game.position();

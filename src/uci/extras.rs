@@ -10,7 +10,7 @@ use super::output::Output;
 use crate::chess::{Bitboard, CastlingStyle, Color, Epd, Move, Piece, Position};
 use crate::engine::openings::{self, Balance};
 use crate::engine::options::HAS_FILES;
-use crate::engine::{InlineEngine, bench, perft};
+use crate::engine::{Engine, bench, perft};
 use crate::nnue::{Network, Simd};
 use crate::search::wdl;
 use crate::support::StopHandle;
@@ -114,7 +114,8 @@ pub fn generate_fens(
         Some(path) => openings::sample_epd_file(Path::new(path), None, seed)
             .map_err(|cause| cause.to_string())?,
     };
-    let mut judge = InlineEngine::new(Arc::clone(network)).map_err(|cause| cause.to_string())?;
+    let mut judge =
+        Engine::for_self_play(Arc::clone(network)).map_err(|cause| cause.to_string())?;
     for number in (0..count).take_while(|_| !stop.is_stopped()) {
         let mut random = random_stream(seed, number);
         let start = starts.choose(&mut random).map_or_else(Position::start, |epd| epd.position);

@@ -15,12 +15,11 @@ use super::reply::{self, LOG_OPTION};
 use super::search_order::SearchOrder;
 use crate::chess::Position;
 use crate::engine::Engine;
-use crate::support::StopHandle;
 use crate::support::lines::LongLine;
+use crate::support::{STACK_BYTES, StopHandle};
 
 /// Scripts pipe `go perft 5` and `quit` in one go, so a count gets this long to finish.
 const GRACE: Duration = Duration::from_millis(600);
-const EXECUTOR_STACK_BYTES: usize = 16 << 20;
 const WRITER_STACK_BYTES: usize = 128 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,7 +66,7 @@ impl Server {
         })?;
         let position = Arc::new(Mutex::new(Some(Position::start())));
         let (shared_position, replies) = (Arc::clone(&position), Arc::clone(&output));
-        thread::Builder::new().stack_size(EXECUTOR_STACK_BYTES).spawn(move || {
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
             for order in inbox {
                 match order {
                     Order::Search(search) => search.run(&mut executor, &replies),

@@ -23,7 +23,7 @@ fn games(text: &str) -> Vec<PgnGame> {
 }
 
 fn reviews_with(text: &str, nodes: u64, threads: usize, good_moves: GoodMoves) -> Vec<Review> {
-    let (spec, limits) = (PlayerSpec::default(), Limits::new().nodes(nodes));
+    let (spec, limits) = (PlayerSpec::frozen(), Limits::new().nodes(nodes));
     let reviewer = Reviewer::new(&spec, &limits, threads, good_moves, &StopHandle::new()).unwrap();
     let entries = Reader::of_bytes(text).map(Result::unwrap);
     let entries = entries.map(|entry| Ok((Source { file: None, game: entry.number }, entry)));

@@ -21,7 +21,7 @@ impl Search<'_> {
         if knowledge == Knowledge::Draw {
             return (DRAW + noise, 0);
         }
-        let network = self.task.network;
+        let network = self.network;
         let output = self
             .evaluations
             .get_or_insert(network, position, || self.accumulators.evaluate(network, position));

@@ -63,7 +63,7 @@ impl Search<'_> {
     /// What a level adds to the value of a root move.
     pub fn leaning(&self, mv: Move) -> Leaning {
         let Some(handicap) = self.task.handicap else { return Leaning(0) };
-        let game = self.task.game;
+        let game = &self.task.game;
         let is_unseen = handicap.overlooks(game.position(), mv, game.moves().last().copied());
         Leaning(if is_unseen {
             -UNSEEN_PENALTY

@@ -207,7 +207,7 @@ impl Proof {
             if place.is_attack() { (mate, Bound::Lower) } else { (-mate, Bound::Upper) };
         let (best_move, depth) = (self.tree[main].mv, search.root_depth);
         let entry = Entry { best_move, value, depth, bound: Some(bound), was_pv: true };
-        search.task.table.store(place.position, place.ply, entry);
+        search.tt.store(place.position, place.ply, entry);
         for child in self.tree[place.index].children() {
             if let Branch { mv: Some(mv), effort: PROVED, .. } = self.tree[child] {
                 self.share(search, place.below(child, &place.position.after(mv)));

@@ -44,7 +44,7 @@ impl MoveSink for NoisyScorer<'_> {
 
 #[inline(always)]
 pub fn score_quiet_moves(search: &mut Search, node: &Node, moves: &mut ScoredMoves) {
-    let (position, network) = (node.position, search.task.network);
+    let (position, network) = (node.position, search.network);
     // Near the leaves the head costs more time than it saves.
     let asks_head = node.depth >= tunables::policy_head_depth()
         && network.policy().has_head()

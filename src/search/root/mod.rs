@@ -8,8 +8,9 @@ pub mod vote;
 
 use self::moves::RootMove;
 use self::time::Confidence;
+use super::SearchResult;
+use super::searcher::Search;
 use crate::search::mate::Prover;
-use crate::search::searcher::{Search, SearchResult};
 use crate::search::tree::node::{Node, Root};
 use crate::search::value::{self, INFINITE, MATE, MAX_DEPTH};
 use crate::search::{Bound, tunables};
@@ -36,7 +37,7 @@ impl Trend {
 impl Search<'_> {
     /// `last_value` is what the search of the move before came to.
     pub fn deepen(&mut self, last_value: Option<i32>) -> Option<SearchResult> {
-        let line_count = self.task.lines.max(1).min(self.root_moves.moves.len());
+        let line_count = self.task.multi_pv.max(1).min(self.root_moves.moves.len());
         if line_count == 0 {
             return None;
         }
@@ -139,7 +140,7 @@ impl Search<'_> {
     }
 
     fn is_finished(&mut self, trend: &Trend, last_value: Option<i32>) -> bool {
-        let (limits, best) = (self.task.limits, &self.root_moves.moves[0]);
+        let (limits, best) = (&self.task.limits, &self.root_moves.moves[0]);
         let mate_in = value::moves_to_mate(best.value).map(i32::unsigned_abs);
         let has_found_mate =
             mate_in.zip(limits.mate).is_some_and(|(found, wanted)| found <= wanted);

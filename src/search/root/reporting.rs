@@ -25,7 +25,7 @@ impl Search<'_> {
 
     /// After a fail high or low. Several lines are only ever shown as a whole set.
     pub(super) fn report_bound(&mut self) {
-        if self.task.lines <= 1 && self.is_long() {
+        if self.task.multi_pv <= 1 && self.is_long() {
             let progress = self.progress();
             let report = self.report_on(self.root_moves.best(), 1, &progress);
             if report.bound != Bound::Exact {
@@ -61,8 +61,8 @@ impl Search<'_> {
         Report {
             nodes: self.total_nodes(),
             elapsed: self.task.started.elapsed(),
-            hashfull: self.task.table.hashfull(),
-            tablebase_hits: self.task.tablebases.map_or(0, |tables| tables.hits.load(Relaxed)),
+            hashfull: self.tt.hashfull(),
+            tablebase_hits: self.task.tablebases.as_ref().map_or(0, |it| it.hits.load(Relaxed)),
             ..Report::bare(Score::Centipawns(0))
         }
     }

@@ -21,7 +21,7 @@ impl Search<'_> {
             // A move that has only just failed high is known to be the best of the depth before.
             let depth = depth - i32::from(line.bound != Bound::Exact);
             let entry = Entry { best_move, value: line.value, depth, bound, was_pv: true };
-            self.task.table.store_bookmark(self.task.game.position(), [rank, lines.len()], entry);
+            self.tt.store_bookmark(self.task.game.position(), [rank, lines.len()], entry);
         }
     }
 
@@ -54,7 +54,7 @@ impl Search<'_> {
     fn bookmarks(&self, line_count: usize) -> Option<Vec<Entry>> {
         let mut set: Vec<Entry> = Vec::new();
         for rank in 0..line_count {
-            let new = self.task.table.bookmark(self.task.game.position(), [rank, line_count])?;
+            let new = self.tt.bookmark(self.task.game.position(), [rank, line_count])?;
             let fits = |old: &Entry| old.depth == new.depth && old.best_move != new.best_move;
             if new.best_move.is_none() || new.bound != Some(Bound::Exact) || !set.iter().all(fits) {
                 return None;
@@ -66,7 +66,7 @@ impl Search<'_> {
 
     fn hash_line(&self, mut position: Position, max_plies: i32) -> Vec<Move> {
         let next = |_| {
-            let mv = self.task.table.probe(&position, 0)?.best_move?;
+            let mv = self.tt.probe(&position, 0)?.best_move?;
             position.make(mv);
             Some(mv)
         };

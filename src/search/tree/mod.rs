@@ -57,7 +57,7 @@ impl Search<'_> {
     #[inline(always)]
     pub fn enter<K: NodeType>(&mut self, node: &mut Node) -> Step {
         if K::IS_PV {
-            self.lines.clear(node.ply);
+            self.pv.clear(node.ply);
             self.selective_depth = self.selective_depth.max(node.ply);
         }
         if K::IS_ROOT {
@@ -95,7 +95,7 @@ impl Search<'_> {
         if node.excluded.is_some() {
             return Continue(());
         }
-        node.entry = self.task.table.probe(node.position, node.ply);
+        node.entry = self.tt.probe(node.position, node.ply);
         node.was_pv = K::IS_PV || node.entry.is_some_and(|entry| entry.was_pv);
         node.hash_move = node.entry.and_then(|entry| entry.best_move);
         if K::IS_ROOT && self.root_depth > 1 {
@@ -150,7 +150,7 @@ impl Search<'_> {
         if bound == Bound::Upper && !K::IS_ROOT {
             self.learn_from_fail_low(node, best.value);
         }
-        self.task.table.store(
+        self.tt.store(
             node.position,
             node.ply,
             node.entry_with(best.mv, best.value, node.depth, Some(bound)),

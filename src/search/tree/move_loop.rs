@@ -91,7 +91,7 @@ impl Search<'_> {
     ) -> i32 {
         if candidate.number > 1 {
             // A cached evaluation left the sums behind, and many children would each make up for it.
-            self.accumulators.update(self.task.network, node.position);
+            self.accumulators.update(self.network, node.position);
         }
         let mut next = *node.position;
         self.play(&mut next, node.ply, candidate.mv);
@@ -150,7 +150,7 @@ impl Search<'_> {
         best.mv = Some(mv);
         best.raises += 1;
         if K::IS_PV {
-            self.lines.extend(node.ply, mv);
+            self.pv.extend(node.ply, mv);
         }
         if value < node.beta {
             node.alpha = value;
@@ -187,7 +187,7 @@ impl Search<'_> {
         root_move.bound = Bound::of(value > node.alpha, value >= node.beta);
         root_move.depth = self.root_depth;
         root_move.selective_depth = self.selective_depth;
-        self.lines.starting_at(1).clone_into(&mut root_move.continuation);
+        self.pv.starting_at(1).clone_into(&mut root_move.continuation);
         self.root_moves.promote(candidate.mv);
     }
 }

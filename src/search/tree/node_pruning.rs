@@ -71,7 +71,7 @@ impl Search<'_> {
                 + thirds_ahead.min(tunables::null_move_most_thirds()))
                 / 3;
         let next = position.after_pass();
-        self.task.table.prefetch(&next);
+        self.tt.prefetch(&next);
         (self.stack[ply].played, self.stack[ply].piece_to) = (None, PieceTo::NONE);
         self.keys.push(position.key());
         let outer_null_move = std::mem::replace(&mut self.keys_before_null_move, self.keys.len());
@@ -141,7 +141,7 @@ impl Search<'_> {
             }
             if value >= raised_beta {
                 let entry = node.entry_with(Some(mv), value, depth + 1, Some(Bound::Lower));
-                self.task.table.store(node.position, node.ply, entry);
+                self.tt.store(node.position, node.ply, entry);
                 return Break(if value::is_win(value) {
                     value
                 } else {

@@ -40,7 +40,7 @@ impl Search<'_> {
             best.value = value::softened(best.value, node.beta);
         }
         let bound = Bound::of(false, best.value >= node.beta);
-        self.task.table.store(
+        self.tt.store(
             node.position,
             node.ply,
             node.entry_with(best.mv, best.value, 0, Some(bound)),
@@ -50,7 +50,7 @@ impl Search<'_> {
 
     #[inline(always)]
     fn probe_table_in_quiescence<K: NodeType>(&self, node: &mut Node) -> Step {
-        node.entry = self.task.table.probe(node.position, node.ply);
+        node.entry = self.tt.probe(node.position, node.ply);
         let Some(entry) = node.entry else { return Continue(()) };
         (node.hash_move, node.was_pv) = (entry.best_move, entry.was_pv);
         let is_settled = entry.proves_at_least(node.beta) || entry.proves_at_most(node.alpha);

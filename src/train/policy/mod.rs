@@ -12,7 +12,7 @@ use rand::seq::SliceRandom;
 use self::learner::{Example, Learner};
 use super::TrainError;
 use super::selfplay::{ADJUDICATION, play_game, random_start};
-use crate::engine::InlineEngine;
+use crate::engine::Engine;
 use crate::nnue::{Accumulators, Network, Simd};
 use crate::search::Lesson;
 use crate::support::parallel;
@@ -67,9 +67,9 @@ impl PolicyTraining {
         games: std::ops::Range<u64>,
         progress: &dyn Progress,
     ) -> Result<Vec<Example>, TrainError> {
-        let players = (0..self.threads).map(|_| InlineEngine::new(Arc::clone(network)));
+        let players = (0..self.threads).map(|_| Engine::for_self_play(Arc::clone(network)));
         let (mut players, mut examples) = (players.collect::<Result<Vec<_>, _>>()?, Vec::new());
-        let play = |player: &mut InlineEngine, number| (number, self.play(player, network, number));
+        let play = |player: &mut Engine, number| (number, self.play(player, network, number));
         parallel::map_in_order::<_, _, _, ()>(&mut players, games, play, |(number, new)| {
             examples.extend(new);
             progress.advance(number + 1);
@@ -78,13 +78,13 @@ impl PolicyTraining {
         Ok(examples)
     }
 
-    fn play(&self, player: &mut InlineEngine, network: &Network, number: u64) -> Vec<Example> {
+    fn play(&self, player: &mut Engine, network: &Network, number: u64) -> Vec<Example> {
         let mut random = random_stream(self.seed, number);
         let (mut examples, mut accumulators) = (Vec::new(), Accumulators::new(Simd::fastest()));
         player.new_game();
         play_game(&random_start(&mut random, player), ADJUDICATION, |game| {
             if !random.random_bool(TEACHING_SHARE) {
-                return player.search(game, QUICK_NODES);
+                return player.search_briefly(game, QUICK_NODES);
             }
             let mut lessons = Vec::new();
             let result = player.search_for_lessons(game, self.soft_nodes, &mut lessons);

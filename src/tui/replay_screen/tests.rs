@@ -4,7 +4,7 @@ use crate::tui::terminal::{picture, press};
 
 fn screen_of(games: &mut GameList) -> ReplayScreen<'_> {
     games.read_past(0).unwrap();
-    let engine = BackgroundEngine::new(PlayerSpec::default().start().unwrap()).unwrap();
+    let engine = BackgroundEngine::new(PlayerSpec::frozen().start().unwrap()).unwrap();
     ReplayScreen::new(games, Destination::Nowhere, engine, false, true)
 }
 
