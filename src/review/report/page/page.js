@@ -1,13 +1,15 @@
 // What is shown, how the address holds that, and what each button and key does.
 
+/** @type {{ tables: Table[], lessons: Lesson[], games: Game[] }} */
 const { tables, lessons, games } = JSON.parse(byId("data").textContent);
 
-// While an error is tried again, `picked` is the square of the piece in hand, `choices` are the
-// promotions to choose from, and `attempt` is the last move tried.
+/** @type {Pick<View, "picked" | "choices" | "attempt">} */
 const NO_ATTEMPT = { picked: null, choices: [], attempt: null };
+/** @type {View} */
 const view = { game: null, nodes: null, mainLine: [], node: null, isFlipped: false, ...NO_ATTEMPT };
 
 const errors = () => view.mainLine.filter((node) => node.better);
+/** @param {Game} game @param {string} id */
 const address = (game, id) => `#game=${games.indexOf(game) + 1}&move=${id}`;
 
 function draw() {
@@ -21,6 +23,7 @@ function draw() {
 }
 
 // A step replaces the address, so that Back returns to the last game and not the last move.
+/** @param {TreeNode} node */
 function go(node) {
   if (!node) return;
   Object.assign(view, NO_ATTEMPT, { node });
@@ -29,16 +32,18 @@ function go(node) {
   history.replaceState(null, "", address(view.game, node.id));
 }
 
+/** @param {Game} game @param {string} id */
 function jump(game, id) {
   history.pushState(null, "", address(game, id));
   followAddress();
   scrollTo(0, 0);
 }
 
-function open(game) {
+/** @param {Game} game */
+function openGame(game) {
   Object.assign(view, { game, node: null, isFlipped: game.isFlipped });
   document.title = `${game.title} - Game review`;
-  document.querySelectorAll(".of-game").forEach((part) => part.toggleAttribute("hidden", !game.line));
+  for (const part of document.querySelectorAll(".of-game")) part.toggleAttribute("hidden", !game.line);
   fill("opening", [game.opening]);
   fill("details", [game.details]);
   if (!game.line) return;
@@ -50,27 +55,32 @@ function open(game) {
 
 function followAddress() {
   const place = new URLSearchParams(location.hash.slice(1));
-  const game = games[place.get("game") - 1] ?? games[0];
-  if (game !== view.game) open(game);
+  const game = games[Number(place.get("game")) - 1] ?? games[0];
+  if (game !== view.game) openGame(game);
   drawPicker();
   if (game.line) go(view.nodes.get(place.get("move")) ?? view.mainLine[0]);
 }
 
+/** @param {Step[]} steps */
 function tryMoves(steps) {
   Object.assign(view, NO_ATTEMPT, steps.length === 1 ? { attempt: steps[0] } : { choices: steps });
   draw();
 }
 
+/** @param {HTMLInputElement} input */
 function tryTyped(input) {
+  /** @param {string} san */
   const bare = (san) => san.replace(/[x+#=!?\s]/g, "").replaceAll("0", "O");
+  /** @param {(text: string) => string} fold */
   const find = (fold) => view.node.main.tries.filter((step) => fold(bare(step.san)) === fold(bare(input.value)));
-  const found = [(text) => text, (text) => text.toLowerCase()].map(find).find((steps) => steps.length > 0);
+  const found = [find((text) => text), find((text) => text.toLowerCase())].find((steps) => steps.length > 0);
   if (found) return tryMoves(found);
   input.setCustomValidity("That is no legal move here. Write it as in Nf3 or exd5.");
   input.reportValidity();
 }
 
 // A move is two clicks or one drag.
+/** @param {PointerEvent} event */
 function touch(event) {
   if (!view.node.isRetry || view.attempt?.isGood) return;
   const [square, { tries }] = [squareUnder(event), view.node.main];
@@ -83,11 +93,13 @@ function touch(event) {
   drawBoard();
 }
 
+/** @param {TreeNode} node */
 function lastOfLine(node) {
   while (node.next) node = node.next;
   return node;
 }
 
+/** @type {Record<string, () => void>} */
 const actions = {
   first: () => go(view.mainLine[0]),
   back: () => go(view.node.parent),
@@ -120,10 +132,10 @@ const KEYS = [
   ["f", "f", "flip", "Flip the board"],
 ];
 
-document.querySelectorAll("nav button").forEach((button) => (button.onclick = actions[button.id]));
+for (const { id } of document.querySelectorAll("nav button")) byId(id).onclick = actions[id];
 document.onkeydown = (event) => {
   const name = KEYS.find(([key]) => key === event.key)?.[2];
-  const isTyping = event.target.matches("input:not([type=checkbox])");
+  const isTyping = /** @type {Element} */ (event.target).matches("input:not([type=checkbox])");
   if (!name || !view.node || isTyping || event.ctrlKey || event.altKey || event.metaKey) return;
   event.preventDefault();
   actions[name]();
@@ -133,7 +145,7 @@ byId("graph").onclick = (event) => {
   const box = byId("graph").getBoundingClientRect();
   go(view.mainLine[Math.round(((event.clientX - box.left) / box.width) * (view.mainLine.length - 1))]);
 };
-byId("games").onchange = (event) => jump(games[event.target.value], "0");
+byId("games").onchange = () => jump(games[Number(control("games").value)], "0");
 byId("search").oninput = drawPicker;
 byId("answers").onchange = () => view.node && draw();
 window.onpopstate = followAddress;
@@ -143,5 +155,8 @@ byId("overall").hidden = games.length < 2 && !lessons;
 byId("coaching").hidden = !lessons?.length;
 fill("summary", tables.map(table));
 fill("lessons", (lessons ?? []).map(lesson));
-fill("keys", KEYS.flatMap(([, name, , text]) => [element("dt", {}, name), element("dd", {}, text)]));
+fill(
+  "keys",
+  KEYS.flatMap(([, name, , text]) => [element("dt", {}, name), element("dd", {}, text)]),
+);
 followAddress();
