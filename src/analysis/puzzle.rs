@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::AnalysisError;
-use super::suite::Problem;
+use super::suite::{Expectation, Problem};
 use crate::chess::{Game, Move, Position};
 use crate::engine::Engine;
 use crate::formats::Encoding;
@@ -20,7 +20,7 @@ pub struct Puzzle {
     pub position: Position,
     /// Never empty.
     pub best_moves: Vec<Move>,
-    pub(super) avoided_moves: Vec<Move>,
+    avoided_moves: Vec<Move>,
     /// Its `id` and `c0`, which may give the answer away.
     pub notes: Vec<String>,
 }
@@ -42,7 +42,7 @@ pub fn read_puzzles(
     let refusal = |cause: &str| Err(AnalysisError::Input(format!("{}: {cause}", path.display())));
     let (mut puzzles, mut skipped) = (Vec::new(), 0);
     for problem in Problem::all(path, encoding)? {
-        match problem?.into_puzzle() {
+        match Puzzle::of(problem?) {
             Some(_) if puzzles.len() == MOST_PUZZLES => {
                 return refusal(&format!("there are more than {MOST_PUZZLES} puzzles"));
             }
@@ -54,6 +54,14 @@ pub fn read_puzzles(
 }
 
 impl Puzzle {
+    /// `None` without a best move.
+    fn of(problem: Problem) -> Option<Self> {
+        let notes = ["id", "c0"].into_iter().filter_map(|it| problem.operands(it)).collect();
+        let Expectation { best_moves, avoided_moves, .. } = problem.expected?;
+        let position = problem.epd.position;
+        (!best_moves.is_empty()).then_some(Self { position, best_moves, avoided_moves, notes })
+    }
+
     pub fn judge(&self, mv: Move, engine: &mut Engine) -> Judgement {
         if self.best_moves.contains(&mv) {
             return Judgement::Best;

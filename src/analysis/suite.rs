@@ -7,7 +7,6 @@ use std::{fmt, io};
 use serde::Serialize;
 
 use super::lines::{Line, LineJson};
-use super::puzzle::Puzzle;
 use super::{Analyser, AnalysisError};
 use crate::chess::{Epd, Move};
 use crate::formats::{Encoding, EpdFileError, EpdReader};
@@ -56,8 +55,8 @@ pub fn run(
 pub struct Problem {
     /// From 1.
     number: usize,
-    epd: Epd,
-    expected: Option<Expectation>,
+    pub(super) epd: Epd,
+    pub(super) expected: Option<Expectation>,
 }
 
 impl Problem {
@@ -82,15 +81,7 @@ impl Problem {
         path.is_file().then(count).transpose()
     }
 
-    /// `None` without a best move.
-    pub(super) fn into_puzzle(self) -> Option<Puzzle> {
-        let notes = ["id", "c0"].into_iter().filter_map(|opcode| self.operands(opcode)).collect();
-        let Expectation { best_moves, avoided_moves, .. } = self.expected?;
-        let position = self.epd.position;
-        (!best_moves.is_empty()).then_some(Puzzle { position, best_moves, avoided_moves, notes })
-    }
-
-    fn operands(&self, opcode: &str) -> Option<String> {
+    pub(super) fn operands(&self, opcode: &str) -> Option<String> {
         self.epd.operands(opcode).map(|words| words.join(" "))
     }
 }
@@ -154,9 +145,9 @@ impl fmt::Display for Attempt {
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-struct Expectation {
-    best_moves: Vec<Move>,
-    avoided_moves: Vec<Move>,
+pub(super) struct Expectation {
+    pub best_moves: Vec<Move>,
+    pub avoided_moves: Vec<Move>,
     /// Mate in at most this many moves; negative for being mated.
     mate: Option<i32>,
 }

@@ -10,7 +10,7 @@ use super::referee::{PlayedGame, Referee};
 use super::resume::{self, SavedGames};
 use super::schedule::Pair;
 use super::settings::{self, Settings};
-use super::{Adjudication, Entrant, MatchError, Openings, Schedule, Scoreboard, Sprt};
+use super::{Match, MatchError, Scoreboard};
 use crate::chess::Position;
 use crate::engine::Engine;
 use crate::formats::pgn::{Dialect, GameFile};
@@ -22,19 +22,6 @@ use crate::support::{StopHandle, parallel};
 
 /// An open-ended match gives up after this many repeated pairs in a row, or a whole book of them.
 const FEWEST_REPEATS: u64 = 20;
-
-pub struct Match {
-    pub entrants: Vec<Entrant>,
-    pub schedule: Schedule,
-    pub openings: Openings,
-    pub adjudication: Adjudication,
-    /// The games' Event tag.
-    pub event: String,
-    pub sprt: Option<Sprt>,
-    /// The schedule is only a bound, and the test is meant to end the match.
-    pub is_open_ended: bool,
-    pub boards: usize,
-}
 
 /// A match whose engines have all answered.
 pub struct Tournament {

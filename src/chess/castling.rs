@@ -1,6 +1,6 @@
 //! Where king and rook go when castling, from any Chess960 start.
 
-use super::{Bitboard, Move, MoveKind, Position, Square, attacks};
+use super::{Move, MoveKind, Square};
 
 /// The four squares of one castling move.
 #[derive(Clone, Copy)]
@@ -25,16 +25,5 @@ impl Castling {
 
     pub fn is_kingside(self) -> bool {
         self.rook_from > self.king_from
-    }
-
-    /// Whether the side to move may castle so, given that it has the right.
-    pub(super) fn is_open(self, position: &Position) -> bool {
-        let king_path = attacks::between(self.king_from, self.king_to) | self.king_to;
-        let rook_path = attacks::between(self.rook_from, self.rook_to) | self.rook_to;
-        // The rook comes off too: in Chess960 it may have been shielding the king's target.
-        let others = position.occupied() ^ self.king_from ^ self.rook_from;
-        (king_path | rook_path) & others == Bitboard::EMPTY
-            && !position.is_check()
-            && king_path.into_iter().all(|square| !position.is_attacked(square, others))
     }
 }

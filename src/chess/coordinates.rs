@@ -1,5 +1,7 @@
 //! Moves as two squares, the way UCI spells them, and the errors of reading any move.
 
+use std::fmt;
+
 use super::{Castling, Move, Position, Role, Square};
 use crate::support::text::quoted;
 
@@ -162,4 +164,10 @@ fn split_coordinates(text: &str) -> Option<(Square, Square, Option<Role>)> {
         _ => return None,
     };
     Some((from, to, promotion))
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.coordinates(CastlingStyle::KingTakesRook))
+    }
 }

@@ -62,6 +62,18 @@ impl Position {
         }
     }
 
+    /// Whether the side to move may castle so, given that it has the right.
+    pub(super) fn may_castle(&self, castling: Castling) -> bool {
+        let Castling { king_from, king_to, rook_from, rook_to } = castling;
+        let king_path = attacks::between(king_from, king_to) | king_to;
+        let rook_path = attacks::between(rook_from, rook_to) | rook_to;
+        // The rook comes off too: in Chess960 it may have been shielding the king's target.
+        let others = self.occupied() ^ king_from ^ rook_from;
+        (king_path | rook_path) & others == Bitboard::EMPTY
+            && !self.is_check()
+            && king_path.into_iter().all(|square| !self.is_attacked(square, others))
+    }
+
     /// Whether any move at all, such as one from the hash table or a file, is legal here.
     pub(crate) fn is_legal(&self, mv: Move) -> bool {
         let (us, from, to) = (self.side_to_move(), mv.from(), mv.to());
@@ -71,7 +83,7 @@ impl Position {
         if let Some(castling) = Castling::of(mv) {
             return piece.role() == Role::King
                 && (self.castling_rooks() & self.side(us)).contains(to)
-                && castling.is_open(self);
+                && self.may_castle(castling);
         }
         if mv.is(MoveKind::EnPassant) {
             return piece.role() == Role::Pawn

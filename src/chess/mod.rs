@@ -24,13 +24,12 @@ pub use bitboard::Bitboard;
 pub use castling::Castling;
 pub use coordinates::{CastlingStyle, MoveError};
 pub use epd::{Epd, EpdError};
-pub use fen::FenError;
 pub use game::{Game, Outcome};
 pub use movegen::{MAX_MOVES, MoveSink};
 pub use moves::{Move, MoveKind};
 pub use piece::{Color, Piece, Role};
 pub use position::Position;
-pub use setup::Repair;
+pub use setup::{FenError, Repair};
 pub use square::Square;
 pub use verdict::Verdict;
 

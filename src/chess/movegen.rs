@@ -207,7 +207,7 @@ impl Position {
         let king = self.king(us);
         for rook in self.castling_rooks() & self.side(us) {
             let is_clear = (attacks::between(king, rook) & self.occupied()).is_empty();
-            if is_clear && Castling::new(king, rook).is_open(self) {
+            if is_clear && self.may_castle(Castling::new(king, rook)) {
                 sink.add(Move::new(king, rook, MoveKind::Castle));
             }
         }

@@ -1,6 +1,5 @@
 //! A move, packed into sixteen bits.
 
-use std::fmt;
 use std::num::NonZeroU16;
 
 use super::{Role, Square};
@@ -101,11 +100,5 @@ impl Move {
         } else {
             self.to()
         }
-    }
-}
-
-impl fmt::Debug for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.coordinates(super::CastlingStyle::KingTakesRook))
     }
 }

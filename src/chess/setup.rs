@@ -2,9 +2,51 @@
 
 use std::fmt;
 
-use super::{Bitboard, Color, FenError, Piece, Position, Role, Square};
+use super::{Bitboard, Color, Piece, Position, Role, Square};
+use crate::support::text::quoted;
 
 const MAX_MEN_PER_SIDE: usize = 16;
+
+/// Why a FEN does not describe a position. It prints as a sentence for the user.
+///
+/// ```
+/// let error = "8/8/8/8/8/8/8/4K3 w".parse::<spielmann::Position>().unwrap_err();
+/// assert_eq!(error.to_string(), "Black has 0 kings, and needs exactly one");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FenError {
+    /// There is no text.
+    #[error("the FEN is empty")]
+    Empty,
+    /// The board has this many ranks.
+    #[error("the board has {0} ranks, not 8")]
+    RankCount(usize),
+    /// This rank, from 1, is too long or too short.
+    #[error("rank {0} does not have 8 squares")]
+    RankLength(u8),
+    /// The board holds this character.
+    #[error("{} is not a piece letter", quoted(&.0.to_string()))]
+    PieceLetter(char),
+    /// The named field holds this text.
+    #[error("{text} is not a valid {0}", text = quoted(.1))]
+    Field(&'static str, String),
+    /// This text follows the last field.
+    #[error("unexpected {} after the FEN", quoted(.0))]
+    TrailingText(String),
+    /// This side has this many kings.
+    #[error("{0} has {1} kings, and needs exactly one")]
+    KingCount(Color, usize),
+    /// This side has this many men.
+    #[error("{0} has {1} men; the limit is 16")]
+    TooManyMen(Color, usize),
+    /// A pawn stands on this square.
+    #[error("a pawn cannot stand on {0}")]
+    PawnOnBackRank(Square),
+    /// This side's king could be taken.
+    #[error("{0} is in check, but it is not {0}'s move")]
+    OpponentInCheck(Color),
+}
 
 /// What a FEN or a Chess960 number describes, before anything is checked.
 pub struct Setup {

@@ -3,9 +3,12 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::inputs::{pieces, threats};
-use super::simd::LANES;
-
+/// In one king bucket: own or enemy, six roles, 64 squares.
+pub const PIECE_INPUTS: usize = 12 * 64;
+/// Ten kinds of target, since kings are none; twelve of attacker; the target's square.
+pub const THREAT_INPUTS: usize = 10 * 12 * 64;
+/// Neurons come in blocks of this many.
+pub const LANES: usize = 32;
 /// The integer that stands for 1.0 in the hidden layer.
 pub const ACTIVATION_ONE: i32 = 255;
 /// The integer that stands for 1.0 in an output weight.
@@ -66,8 +69,8 @@ impl Architecture {
 
     pub fn rows(self, tensor: Tensor) -> usize {
         match tensor {
-            Tensor::PieceWeights => self.king_buckets * pieces::COUNT,
-            Tensor::ThreatWeights => usize::from(self.has_threats) * threats::COUNT,
+            Tensor::PieceWeights => self.king_buckets * PIECE_INPUTS,
+            Tensor::ThreatWeights => usize::from(self.has_threats) * THREAT_INPUTS,
             Tensor::HiddenBiases | Tensor::OutputBiases => 1,
             Tensor::OutputWeights => 2 * self.output_buckets,
         }

@@ -12,7 +12,7 @@ mod update;
 
 pub use accumulator::Accumulators;
 pub use architecture::{
-    ACTIVATION_ONE, Architecture, ArchitectureError, OUTPUT_ONE, SCALE, Tensor,
+    ACTIVATION_ONE, Architecture, ArchitectureError, OUTPUT_ONE, PIECE_INPUTS, SCALE, Tensor,
 };
 pub use file::NetworkError;
 pub use network::Network;

@@ -10,14 +10,15 @@ mod spec;
 mod time_control;
 mod watchdog;
 
+use std::io;
+use std::path::Path;
 use std::time::Instant;
 
 use self::client::Client;
 pub use self::fault::{EngineFault, Fault};
 pub use self::request::{Answer, Request};
-pub use self::spec::PlayerSpec;
+pub use self::spec::{PlayerSpec, Timeouts};
 pub use self::time_control::{Clocks, TimeControl};
-pub use self::watchdog::Timeouts;
 #[cfg(any(test, fuzzing))]
 pub use self::{info::parse_info, option_spec::parse_option};
 use crate::chess::{Game, Move, Position};
@@ -28,6 +29,29 @@ use crate::support::StopHandle;
 pub enum Player {
     BuiltIn(Box<Engine>),
     External(Box<Client>),
+}
+
+impl PlayerSpec {
+    pub fn start(&self) -> Result<Player, EngineFault> {
+        let started = match &self.program {
+            Some(program) => {
+                Client::start(&self.command(program), self).map(Box::new).map(Player::External)
+            }
+            None => Engine::new()
+                .map(|engine| Player::BuiltIn(Box::new(engine)))
+                .map_err(|cause| Fault::Start(io::Error::other(cause))),
+        };
+        let engine = self.program.as_deref().unwrap_or(Path::new("Spielmann")).display();
+        let mut player =
+            started.map_err(|fault| EngineFault { engine: engine.to_string(), fault })?;
+        for (name, value) in &self.options {
+            for remark in player.set_option_with_remarks(name, value)? {
+                self.on_remark
+                    .inspect(|tell| tell(&format!("{}, on {name}: {remark}", player.name())));
+            }
+        }
+        Ok(player)
+    }
 }
 
 impl Player {

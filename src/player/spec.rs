@@ -1,12 +1,29 @@
 //! Which engine to start, and how to set it up.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, io};
+use std::time::Duration;
 
-use super::client::Client;
-use super::{EngineFault, Fault, Player, Timeouts};
-use crate::engine::Engine;
 use crate::support::StopHandle;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Timeouts {
+    /// For `uciok`.
+    pub greeting: Duration,
+    /// For `readyok`, before which an engine may load a large network.
+    pub ready: Duration,
+    /// For a move that has neither a clock nor a time limit.
+    pub untimed_move: Option<Duration>,
+    /// How far a move may pass its clock or time limit and still count.
+    pub margin: Option<Duration>,
+}
+
+impl Default for Timeouts {
+    fn default() -> Self {
+        let [greeting, ready] = [20, 60].map(Duration::from_secs);
+        Self { greeting, ready, untimed_move: None, margin: None }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct PlayerSpec {
@@ -26,27 +43,6 @@ pub struct PlayerSpec {
 }
 
 impl PlayerSpec {
-    pub fn start(&self) -> Result<Player, EngineFault> {
-        let started = match &self.program {
-            Some(program) => {
-                Client::start(&self.command(program), self).map(Box::new).map(Player::External)
-            }
-            None => Engine::new()
-                .map(|engine| Player::BuiltIn(Box::new(engine)))
-                .map_err(|cause| Fault::Start(io::Error::other(cause))),
-        };
-        let engine = self.program.as_deref().unwrap_or(Path::new("Spielmann")).display();
-        let mut player =
-            started.map_err(|fault| EngineFault { engine: engine.to_string(), fault })?;
-        for (name, value) in &self.options {
-            for remark in player.set_option_with_remarks(name, value)? {
-                self.on_remark
-                    .inspect(|tell| tell(&format!("{}, on {name}: {remark}", player.name())));
-            }
-        }
-        Ok(player)
-    }
-
     /// Spielmann with the network that never changes, so that a new one cannot upset a test.
     #[cfg(test)]
     pub fn frozen() -> Self {
@@ -68,7 +64,7 @@ impl PlayerSpec {
 
     /// A program is looked for in its working directory first, as cutechess-cli does. Systems
     /// differ on where a relative path would then lead.
-    fn command(&self, program: &Path) -> PathBuf {
+    pub(super) fn command(&self, program: &Path) -> PathBuf {
         let found = match self.folder.as_ref().map(|folder| folder.join(program)) {
             Some(inside) if inside.is_file() => inside,
             Some(_) if !is_bare_name(program) => program.to_owned(),
@@ -80,18 +76,4 @@ impl PlayerSpec {
 
 fn is_bare_name(path: &Path) -> bool {
     path.components().count() == 1
-}
-
-#[cfg(all(test, unix))]
-mod tests {
-    use super::*;
-
-    #[test]
-    #[ignore = "waits for 22 seconds"]
-    fn by_default_an_engine_may_load_for_as_long_as_a_large_network_takes() {
-        let script = "read _; echo uciok; read _; sleep 22; read _; echo readyok; read _";
-        let arguments = ["-c", script].map(str::to_owned).into();
-        let spec = PlayerSpec { program: Some("sh".into()), arguments, ..PlayerSpec::default() };
-        assert!(spec.start().unwrap().new_game().is_ok());
-    }
 }

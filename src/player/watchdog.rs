@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::process::Process;
-use super::{Fault, Request};
+use super::{Fault, Request, Timeouts};
 use crate::support::StopHandle;
 
 /// How long an engine may overrun its time, or ignore `stop`.
@@ -11,25 +11,6 @@ pub const OVERRUN: Duration = Duration::from_secs(3);
 /// A search limited by depth or nodes has no deadline, so a silent engine is asked this often
 /// whether it is still alive.
 const HEARTBEAT: Duration = Duration::from_secs(30);
-
-#[derive(Clone, Copy, Debug)]
-pub struct Timeouts {
-    /// For `uciok`.
-    pub greeting: Duration,
-    /// For `readyok`, before which an engine may load a large network.
-    pub ready: Duration,
-    /// For a move that has neither a clock nor a time limit.
-    pub untimed_move: Option<Duration>,
-    /// How far a move may pass its clock or time limit and still count.
-    pub margin: Option<Duration>,
-}
-
-impl Default for Timeouts {
-    fn default() -> Self {
-        let [greeting, ready] = [20, 60].map(Duration::from_secs);
-        Self { greeting, ready, untimed_move: None, margin: None }
-    }
-}
 
 /// Watches one search, and passes on a request to stop it.
 pub struct Watchdog {

@@ -1,14 +1,9 @@
-//! Endgame tables in the search: a ranking of the root's moves, and exact results below it.
+//! Endgame tables as a search uses them, and their ranking of the root's moves.
 
-use std::ops::ControlFlow::{Break, Continue};
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::Bound;
-use super::searcher::Search;
-use super::tree::node::{Node, Step};
-use super::value::{DRAW, INFINITE, TABLEBASE_WIN};
+use super::value::{DRAW, TABLEBASE_WIN};
 use crate::chess::{Game, Move, Position};
 use crate::formats::{Dtz, SyzygyFiles, Wdl};
 
@@ -55,7 +50,7 @@ impl TablebaseProbe {
         Some(ranks)
     }
 
-    fn covers(&self, position: &Position) -> bool {
+    pub(super) fn covers(&self, position: &Position) -> bool {
         position.occupied().len() <= self.max_men && position.castling_rooks().is_empty()
     }
 
@@ -88,47 +83,9 @@ impl TablebaseProbe {
         Some(TablebaseRank { rank: result as i32, value: Some(self.value(result, 1)) })
     }
 
-    fn value(&self, result: Wdl, ply: usize) -> i32 {
+    pub(super) fn value(&self, result: Wdl, ply: usize) -> i32 {
         let is_spoilt =
             matches!(result, Wdl::CursedWin | Wdl::BlessedLoss) && self.obeys_fifty_moves;
         if is_spoilt { DRAW } else { result.signum() * (TABLEBASE_WIN - ply as i32) }
-    }
-}
-
-impl Search<'_> {
-    /// Settles the node if the tables can. Otherwise the search goes on, to find a mate, and its
-    /// value must stay within the range returned.
-    #[inline(always)]
-    pub(super) fn probe_tablebases(&mut self, node: &Node) -> Step<RangeInclusive<i32>> {
-        match self.tablebases.filter(|_| !cfg!(target_family = "wasm")) {
-            // The tables know nothing of the clock, so they are right only when it has been reset.
-            Some(tablebases) if node.position.halfmove_clock() == 0 && node.excluded.is_none() => {
-                self.consult(tablebases, node)
-            }
-            _ => Continue(-INFINITE..=INFINITE),
-        }
-    }
-
-    fn consult(&mut self, tablebases: &TablebaseProbe, node: &Node) -> Step<RangeInclusive<i32>> {
-        let is_worth_it = tablebases.covers(node.position)
-            && node.ply > 0
-            && (node.position.occupied().len() < tablebases.max_men
-                || node.depth >= tablebases.min_depth);
-        let Some(result) = is_worth_it.then(|| tablebases.files.result(node.position)).flatten()
-        else {
-            return Continue(-INFINITE..=INFINITE);
-        };
-        self.tablebase_hits += 1;
-        let value = tablebases.value(result, node.ply);
-        let bound = match value {
-            DRAW => Bound::Exact,
-            1.. if value >= node.beta => Bound::Lower,
-            1.. => return Continue(value..=INFINITE),
-            _ if value <= node.alpha => Bound::Upper,
-            _ => return Continue(-INFINITE..=value),
-        };
-        let entry = node.entry_with(None, value, node.depth + 6, Some(bound));
-        self.tt.store(node.position, node.ply, entry);
-        Break(value)
     }
 }

@@ -5,9 +5,8 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use super::TrainError;
-use super::targets::is_instructive;
-use crate::chess::Verdict;
-use crate::chess::{Color, Move, Position};
+use crate::chess::{Color, Move, Position, Verdict};
+use crate::search::value;
 use crate::support::files::{self, FileError};
 
 const MAGIC: &[u8; 8] = b"SPMDATA\0";
@@ -90,6 +89,11 @@ impl GameRecord {
         }
         Some(Self { start, moves, verdict })
     }
+}
+
+/// The network is only ever asked about quiet positions, and need not know mates.
+pub fn is_instructive(position: &Position, best_move: Move, value: i32) -> bool {
+    !position.is_check() && !position.is_noisy(best_move) && !value::is_decisive(value)
 }
 
 /// A place between two games of a file.

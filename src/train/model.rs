@@ -9,9 +9,9 @@ use super::floats::{self, Loaded};
 use super::{TrainError, load_network};
 use crate::chess::{Bitboard, Color, Piece, Square};
 use crate::nnue::inputs::Perspective;
-use crate::nnue::inputs::pieces::{self, Placement};
+use crate::nnue::inputs::pieces::Placement;
 use crate::nnue::policy::Policy;
-use crate::nnue::{ACTIVATION_ONE, Architecture, Network, SCALE, Tensor};
+use crate::nnue::{ACTIVATION_ONE, Architecture, Network, PIECE_INPUTS, SCALE, Tensor};
 use crate::support::files::{FileError, Replacement};
 use crate::support::progress::Progress;
 use crate::support::random::{Random, random_stream};
@@ -47,7 +47,7 @@ impl Model {
             for square in Bitboard::FULL {
                 for bucket in 0..architecture.king_buckets {
                     let row =
-                        bucket * pieces::COUNT + Placement::new(piece.index(), square).row(view);
+                        bucket * PIECE_INPUTS + Placement::new(piece.index(), square).row(view);
                     model.row_mut(Tensor::PieceWeights, row)[..MATERIAL_NEURONS].fill(worth);
                 }
             }
@@ -67,7 +67,7 @@ impl Model {
     fn blank(architecture: Architecture, random: &mut Random) -> Self {
         let mut model = Self::zeroed(architecture);
         let bucket =
-            (0..pieces::COUNT * architecture.width).map(|_| random.random_range(-0.06..0.06));
+            (0..PIECE_INPUTS * architecture.width).map(|_| random.random_range(-0.06..0.06));
         let weights = Vec::from_iter(bucket).repeat(architecture.king_buckets);
         model[Tensor::PieceWeights].copy_from_slice(&weights);
         model[Tensor::HiddenBiases].fill(0.2);
@@ -132,7 +132,7 @@ impl Model {
         }
         let mut wide = Self::blank(new, &mut random_stream(seed, 1));
         for (tensor, rows_per_bucket) in [
-            (Tensor::PieceWeights, pieces::COUNT),
+            (Tensor::PieceWeights, PIECE_INPUTS),
             (Tensor::ThreatWeights, old.rows(Tensor::ThreatWeights)),
             (Tensor::HiddenBiases, 1),
             (Tensor::OutputWeights, 2),

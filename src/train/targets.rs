@@ -1,9 +1,8 @@
 //! Which positions of a game are learned from, and what the network should say of each.
 
-use super::data::GameRecord;
-use crate::chess::{Color, Move, Position};
+use super::data::{GameRecord, is_instructive};
+use crate::chess::{Color, Position};
 use crate::nnue::SCALE;
-use crate::search::value;
 
 /// How a position's target is mixed from its own search and from what followed: TD(lambda).
 #[derive(Clone, Copy, Debug)]
@@ -34,11 +33,6 @@ impl Blend {
         }
         targets
     }
-}
-
-/// The network is only ever asked about quiet positions, and need not know mates.
-pub fn is_instructive(position: &Position, best_move: Move, value: i32) -> bool {
-    !position.is_check() && !position.is_noisy(best_move) && !value::is_decisive(value)
 }
 
 pub fn expected_result(value: i32) -> f32 {

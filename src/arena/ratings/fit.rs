@@ -2,7 +2,6 @@
 
 use std::f64::consts::LN_10;
 
-use super::Anchor;
 use super::information::{Information, add_scaled, centre};
 use super::results::Pairing;
 use crate::arena::tally::CONFIDENCE_95;
@@ -11,6 +10,13 @@ use crate::arena::tally::CONFIDENCE_95;
 const ELO_PER_UNIT: f64 = 400.0 / LN_10;
 /// Error bars take time and memory that grow with the square of a group's size.
 pub const MOST_WITH_MARGINS: usize = 2000;
+
+/// A player whose rating is given.
+#[derive(Clone, Copy, Debug)]
+pub struct Anchor {
+    pub player: usize,
+    pub elo: f64,
+}
 
 pub struct Fit<'a> {
     pairings: &'a [Pairing],

@@ -13,16 +13,10 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
+pub use self::fit::Anchor;
 use self::fit::Fit;
 use self::results::Pairing;
 pub use self::results::{GameResult, Results};
-
-/// A player whose rating is given.
-#[derive(Clone, Copy, Debug)]
-pub struct Anchor {
-    pub player: usize,
-    pub elo: f64,
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Standing {

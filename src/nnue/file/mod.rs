@@ -1,41 +1,21 @@
 //! The network file, described in docs/formats.md, and the one that is built in.
 
+mod error;
 mod tensors;
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::sync::{Arc, LazyLock};
 
+pub use self::error::NetworkError;
 use self::tensors::{Description, Tensors};
 use super::policy::{Policy, PolicyTensor};
 use super::simd::{Block, LANES, NarrowBlock};
-use super::{Architecture, ArchitectureError, Network, Tensor};
+use super::{Architecture, Network, Tensor};
 
 const MAGIC: &[u8; 8] = b"SPMNNUE\0";
 const VERSION: u32 = 3;
 /// More than the largest architecture needs; a wrong file is never read whole.
 const MAX_BYTES: u64 = 48 << 20;
-
-#[derive(Debug, thiserror::Error)]
-pub enum NetworkError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("not a Spielmann network file")]
-    NotANetwork,
-    #[error("network format version {0} needs a newer Spielmann")]
-    Version(u32),
-    #[error(transparent)]
-    Architecture(#[from] ArchitectureError),
-    #[error("the network's tensor {0} needs a newer Spielmann")]
-    UnknownTensor(String),
-    #[error("the network file is damaged: its tensor '{0}' is missing, repeated or misshapen")]
-    Tensor(&'static str),
-    #[error("the network file is damaged: its length does not fit its tensors")]
-    Length,
-    #[error("the network file is damaged or cut off: its checksum is wrong")]
-    Checksum,
-    #[error("an output weight of the network is out of range")]
-    OutputWeight,
-}
 
 impl Network {
     pub fn embedded() -> Arc<Self> {

@@ -3,11 +3,13 @@
 //! Inputs are found by comparing two snapshots, never by following a move. So one routine serves a
 //! move, several moves, the refresh cache and, against the empty board, a whole position.
 
+mod perspective;
 pub mod pieces;
 pub mod threats;
 
 use arrayvec::ArrayVec;
 
+pub use self::perspective::Perspective;
 use self::pieces::Placement;
 use self::threats::Threat;
 use super::{Architecture, Simd};
@@ -69,53 +71,46 @@ impl Delta {
     #[inline(always)]
     pub fn compare(&mut self, simd: Simd, [old, new]: [&Snapshot; 2], architecture: Architecture) {
         let changed = old.squares_unlike(new);
-        pieces::list(new, changed, &mut self.added.pieces);
-        pieces::list(old, changed, &mut self.removed.pieces);
+        list_pieces(new, changed, &mut self.added.pieces);
+        list_pieces(old, changed, &mut self.removed.pieces);
         if architecture.has_threats {
-            threats::list(simd, [new, old], changed, &mut self.added.threats);
-            threats::list(simd, [old, new], changed, &mut self.removed.threats);
+            list_threats(simd, [new, old], changed, &mut self.added.threats);
+            list_threats(simd, [old, new], changed, &mut self.removed.threats);
         }
     }
 }
 
-/// How one side sees the board: from its own end, mirrored so that its king is on files a to d.
-/// One byte, since it is stored and compared at every node: the king's bucket, then whether the
-/// board is mirrored, then the colour.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Perspective(u8);
-
-impl Perspective {
-    #[inline(always)]
-    pub fn new(color: Color, king: Square, architecture: Architecture) -> Self {
-        let unbucketed = Self(2 * u8::from(king.file() >= 4) + color as u8);
-        let seen_king = Square::from_index(king.index() as u8 ^ unbucketed.square_flip());
-        Self(4 * pieces::king_bucket(seen_king, architecture.king_buckets) + unbucketed.0)
+/// The men of `snapshot` that stand on `squares`.
+#[inline(always)]
+fn list_pieces(snapshot: &Snapshot, squares: Bitboard, found: &mut ArrayVec<Placement, 32>) {
+    found.clear();
+    let [_, first, second, third] = snapshot.codes;
+    for square in squares & (first | second | third) {
+        found.push(Placement::new(
+            snapshot.board[square.index()].map_or(Piece::COUNT, Piece::index),
+            square,
+        ));
     }
+}
 
-    /// What turns and mirrors a square's index.
-    #[inline(always)]
-    pub fn square_flip(self) -> u8 {
-        [0, 56, 7, 63][self.index() % 4]
-    }
-
-    #[inline(always)]
-    fn color_index(self) -> usize {
-        self.index() % 2
-    }
-
-    #[inline(always)]
-    pub fn both(position: &Position, architecture: Architecture) -> [Self; 2] {
-        let of = |color| Self::new(color, position.king(color), architecture);
-        [of(Color::White), of(Color::Black)]
-    }
-
-    /// How many perspectives there are.
-    pub fn count(architecture: Architecture) -> usize {
-        4 * architecture.king_buckets
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        self.0.into()
+/// The threats of `snapshot` that `other` lacks. On `changed` squares their men differ.
+#[inline(always)]
+fn list_threats(
+    simd: Simd,
+    [snapshot, other]: [&Snapshot; 2],
+    changed: Bitboard,
+    found: &mut ArrayVec<Threat, { threats::MAX_ACTIVE }>,
+) {
+    let mut left = [0; 16];
+    let mut attackers = simd.difference([&snapshot.targets, &other.targets], changed.0, &mut left);
+    found.clear();
+    // One loop over all attackers, since the end of each loop is a mispredicted branch.
+    while attackers != 0 {
+        let attacker = attackers.trailing_zeros() as usize % 16;
+        let square = Bitboard(left[attacker]).lowest();
+        left[attacker] &= left[attacker] - 1;
+        attackers &= attackers - u32::from(left[attacker] == 0);
+        let target = snapshot.board[square.index()].map_or(Piece::COUNT, Piece::index);
+        found.push(Threat::new(attacker, target, square));
     }
 }

@@ -3,14 +3,10 @@
 //! Neither the attacker's square nor the number of attackers of a kind is part of an input. So
 //! twelve bitboards hold them all, and those are quicker to fill afresh than to follow move by move.
 
-use arrayvec::ArrayVec;
-
-use super::{Perspective, Snapshot};
-use crate::chess::{Bitboard, Color, Piece, Position, Role, Square, attacks};
+use super::Perspective;
+use crate::chess::{Color, Piece, Position, Role, Square, attacks};
 use crate::nnue::Simd;
 
-/// Ten kinds of target, since kings are none; twelve of attacker; the target's square.
-pub const COUNT: usize = 10 * Piece::COUNT * Square::COUNT;
 /// No man reaches more than eight others.
 pub const MAX_ACTIVE: usize = 32 * 8;
 
@@ -21,7 +17,7 @@ pub struct Threat(u16);
 
 impl Threat {
     #[inline(always)]
-    fn new(attacker: usize, target: usize, square: Square) -> Self {
+    pub(super) fn new(attacker: usize, target: usize, square: Square) -> Self {
         const BY_ATTACKER: [u16; 16] = part_of_row(1 << 6, 1 << 8);
         const BY_TARGET: [u16; 16] = part_of_row(1 << 7, 6 << 8);
         Self(BY_ATTACKER[attacker % 16] + BY_TARGET[target % 16] + square.index() as u16)
@@ -77,26 +73,4 @@ pub fn attacks(simd: Simd, position: &Position) -> [u64; Piece::COUNT] {
         attacks::king(position.king(white)).0,
         attacks::king(position.king(black)).0,
     ]
-}
-
-/// The threats of `snapshot` that `other` lacks. On `changed` squares their men differ.
-#[inline(always)]
-pub(super) fn list(
-    simd: Simd,
-    [snapshot, other]: [&Snapshot; 2],
-    changed: Bitboard,
-    found: &mut ArrayVec<Threat, MAX_ACTIVE>,
-) {
-    let mut left = [0; 16];
-    let mut attackers = simd.difference([&snapshot.targets, &other.targets], changed.0, &mut left);
-    found.clear();
-    // One loop over all attackers, since the end of each loop is a mispredicted branch.
-    while attackers != 0 {
-        let attacker = attackers.trailing_zeros() as usize % 16;
-        let square = Bitboard(left[attacker]).lowest();
-        left[attacker] &= left[attacker] - 1;
-        attackers &= attackers - u32::from(left[attacker] == 0);
-        let target = snapshot.board[square.index()].map_or(Piece::COUNT, Piece::index);
-        found.push(Threat::new(attacker, target, square));
-    }
 }

@@ -28,7 +28,7 @@ pub mod rows {
     /// By the node's outlook, and the largest enemy piece that hangs.
     pub const TARGET_IN_OUTLOOK: u8 = TARGET_WHILE_HANGING + 5 * 4;
     /// One row. Its columns are the outlook, the role and the origin's safety.
-    pub const ORIGIN_IN_OUTLOOK: u8 = TARGET_IN_OUTLOOK + super::OUTLOOKS * 3;
+    pub const ORIGIN_IN_OUTLOOK: u8 = TARGET_IN_OUTLOOK + crate::nnue::policy::inputs::OUTLOOKS * 3;
     /// By role. The columns are the game's phase and the square.
     pub const TARGET_SQUARE: u8 = ORIGIN_IN_OUTLOOK + 1;
     /// Likewise.

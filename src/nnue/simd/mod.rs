@@ -14,9 +14,8 @@ mod simd128;
 use std::fmt;
 
 use super::ACTIVATION_ONE;
+pub use super::architecture::LANES;
 use crate::chess::{Bitboard, Square};
-
-pub const LANES: usize = 32;
 
 /// One cache line of weights or sums.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

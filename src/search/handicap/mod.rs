@@ -1,14 +1,9 @@
 //! What makes a playing level err as a person does: vague judgement, missed tactics, and habits.
 
+mod errors;
 mod habits;
 
-use super::searcher::Search;
-use super::tree::node::Node;
-use super::value::{self, INFINITE};
 use crate::chess::{Move, Position};
-
-/// A move of its own that a level has not seen is chosen only when all others are this much worse.
-const UNSEEN_PENALTY: i32 = 1500;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Handicap {
@@ -48,41 +43,5 @@ impl Handicap {
     fn draw(&self, subject: u64) -> u64 {
         let bits = (subject ^ self.seed).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    }
-}
-
-impl Search<'_> {
-    /// Whether a level fails to see this move, below the root.
-    #[inline(always)]
-    pub fn overlooks(&self, node: &Node, mv: Move) -> bool {
-        self.task.handicap.is_some_and(|handicap| {
-            handicap.overlooks(node.position, mv, self.stack.before(node.ply, 1).played)
-        })
-    }
-
-    /// What a level adds to the value of a root move.
-    pub fn leaning(&self, mv: Move) -> Leaning {
-        let Some(handicap) = self.task.handicap else { return Leaning(0) };
-        let game = &self.task.game;
-        let is_unseen = handicap.overlooks(game.position(), mv, game.moves().last().copied());
-        Leaning(if is_unseen {
-            -UNSEEN_PENALTY
-        } else {
-            habits::appeal(game, mv) * handicap.habit / 100
-        })
-    }
-}
-
-/// It leaves mates as they are.
-#[derive(Clone, Copy)]
-pub struct Leaning(i32);
-
-impl Leaning {
-    pub fn added_to(self, value: i32) -> i32 {
-        if value::is_decisive(value) { value } else { (value + self.0).clamp(-INFINITE, INFINITE) }
-    }
-
-    pub fn taken_from(self, value: i32) -> i32 {
-        Self(-self.0).added_to(value)
     }
 }

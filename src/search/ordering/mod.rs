@@ -2,9 +2,11 @@
 //! and the policy.
 
 pub mod history;
+mod labelling;
 pub mod lessons;
 pub mod picker;
 mod quiet_moves;
+mod rewards;
 mod scored_moves;
 mod scoring;
 pub mod see;

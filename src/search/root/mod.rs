@@ -8,12 +8,11 @@ pub mod vote;
 
 use self::moves::RootMove;
 use self::time::Confidence;
-use super::SearchResult;
-use super::searcher::Search;
 use crate::search::mate::Prover;
+use crate::search::searcher::Search;
 use crate::search::tree::node::{Node, Root};
 use crate::search::value::{self, INFINITE, MATE, MAX_DEPTH};
-use crate::search::{Bound, tunables};
+use crate::search::{Bound, SearchResult, tunables};
 
 /// How the best move and its value have fared over the iterations.
 #[derive(Default)]

@@ -9,6 +9,7 @@ mod node_pruning;
 mod quiescence;
 mod reductions;
 pub mod stack;
+mod tablebases;
 
 use std::ops::ControlFlow::{Break, Continue};
 

@@ -1,12 +1,21 @@
 //! One step's positions, as the input rows that change from each to the next.
 
-use super::Anchor;
+use std::sync::Arc;
+
 use super::layout::Layout;
 use super::source::Stretch;
 use crate::chess::{Color, Position};
 use crate::nnue::inputs::{Delta, Inputs, Perspective, Snapshot};
-use crate::nnue::{Accumulators, Architecture, Simd, Tensor};
+use crate::nnue::{Accumulators, Architecture, Network, Simd, Tensor};
 use crate::train::targets::expected_result;
+
+/// An earlier network that stands in for the games it learned from, which are gone.
+#[derive(Clone)]
+pub struct Anchor {
+    pub network: Arc<Network>,
+    /// Its weight in each target.
+    pub share: f32,
+}
 
 /// How one side's hidden sums come from those of the sample before.
 #[derive(Clone, Copy)]

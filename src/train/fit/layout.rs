@@ -8,8 +8,7 @@
 use std::ops::Range;
 
 use crate::chess::{Piece, Square};
-use crate::nnue::inputs::pieces;
-use crate::nnue::{Architecture, Tensor};
+use crate::nnue::{Architecture, PIECE_INPUTS, Tensor};
 
 #[derive(Clone, Copy)]
 pub struct Layout(pub Architecture);
@@ -31,7 +30,7 @@ impl Layout {
     }
 
     pub fn shared(self) -> Range<usize> {
-        let (start, bases) = (self.rows(Tensor::OutputWeights).end, pieces::COUNT);
+        let (start, bases) = (self.rows(Tensor::OutputWeights).end, PIECE_INPUTS);
         let threat_kinds = self.0.rows(Tensor::ThreatWeights) / Square::COUNT;
         start..start + Piece::COUNT + threat_kinds + if self.0.king_buckets > 1 { bases } else { 0 }
     }
@@ -44,8 +43,8 @@ impl Layout {
     pub fn parents(self, row: usize) -> [Option<usize>; 2] {
         let (threats, shared) = (self.rows(Tensor::ThreatWeights), self.shared());
         if row < threats.start {
-            let input = row % pieces::COUNT;
-            let base = (self.0.king_buckets > 1).then(|| shared.end - pieces::COUNT + input);
+            let input = row % PIECE_INPUTS;
+            let base = (self.0.king_buckets > 1).then(|| shared.end - PIECE_INPUTS + input);
             [Some(shared.start + input / Square::COUNT), base]
         } else {
             let kind = shared.start + Piece::COUNT + (row - threats.start) / Square::COUNT;

@@ -11,10 +11,10 @@ mod trainer;
 
 use std::f32::consts::PI;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+pub use self::batch::Anchor;
 use self::batch::Batch;
 use self::checkpoint::Checkpoint;
 use self::layout::Layout;
@@ -36,14 +36,6 @@ const PULL_PER_EPOCH: f32 = 220.0;
 const HOLD_PER_EPOCH: f32 = 10_000.0;
 /// About 16,000 positions.
 const LARGEST_BATCH_STRETCHES: u64 = 2048;
-
-/// An earlier network that stands in for the games it learned from, which are gone.
-#[derive(Clone)]
-pub struct Anchor {
-    pub network: Arc<Network>,
-    /// Its weight in each target.
-    pub share: f32,
-}
 
 #[derive(Clone)]
 pub struct Fit {
