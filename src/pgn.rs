@@ -60,7 +60,7 @@ impl Iterator for Reader {
 
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.0.next()?.map_err(Error::new).and_then(|entry| match entry.doubt {
-            // A library has nobody to warn.
+            // A library cannot print a warning, so a doubtful game is an error.
             Some(problem) => Err(Error::new(BadGame { number: entry.number, problem })),
             None => entry.game.map(Record).map_err(Error::new),
         }))

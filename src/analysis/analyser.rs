@@ -73,7 +73,7 @@ impl Analyser {
         else {
             return Ok(Vec::new());
         };
-        // What is wrong with a file is for the engine to say.
+        // A damaged file is reported by the engine, when it loads it.
         let header = HashFileHeader::read(&mut File::open(path).map_err(FileError::at(path))?);
         // A smaller table would drop entries, and saving it would then lose them for good.
         let saved_size = header.ok().and_then(|header| header.megabytes(length));

@@ -17,7 +17,7 @@ impl Adjudication {
     /// It is an error if there is no table at all.
     pub fn open_tables(folders: &OsStr, tell: impl Fn(String)) -> Result<SyzygyFiles, MatchError> {
         let (tables, messages) = SyzygyFiles::open(folders);
-        if tables.max_men() == 0 {
+        if tables.max_pieces() == 0 {
             return Err(MatchError::Tables(messages.join("; ")));
         }
         messages.into_iter().for_each(tell);
@@ -26,7 +26,8 @@ impl Adjudication {
 
     /// The result with perfect play under the fifty-move rule, if the tables prove one.
     pub fn tablebase_verdict(&self, position: &Position) -> Option<Verdict> {
-        let tables = self.tables.as_ref().filter(|it| position.occupied().len() <= it.max_men())?;
+        let tables =
+            self.tables.as_ref().filter(|it| position.occupied().len() <= it.max_pieces())?;
         let winner = match tables.result(position)? {
             Wdl::Win => position.side_to_move(),
             Wdl::Loss => !position.side_to_move(),

@@ -85,7 +85,7 @@ fn starts_with_move(text: &str) -> bool {
 
 /// How many of the file's games a match of this many pairs would play again.
 pub fn repeated_games(path: &Path, settings: &Settings, pairs: u64) -> io::Result<usize> {
-    // What cannot be read is no reason not to add games behind it.
+    // New games can still be added after a part that cannot be read.
     let games = entries(path)?.map_while(Result::ok).filter_map(match_game);
     let is_repeated = |(found, record): &(Settings, PgnGame)| {
         settings.repeats(found) && GameId::of(record).is_some_and(|id| id.pair < pairs)

@@ -30,7 +30,8 @@ impl Settings {
             let Rules { win_score, win_plies, draw_score, draw_plies, draw_from_ply, .. } = rules;
             format!("{win_score}/{win_plies},{draw_score}/{draw_plies}/{draw_from_ply}")
         });
-        let tables = series.adjudication.tables.as_ref().map(|it| format!(",{}-men", it.max_men()));
+        let tables =
+            series.adjudication.tables.as_ref().map(|it| format!(",{}-men", it.max_pieces()));
         let most_moves = series.adjudication.max_moves.map(|moves| format!(",{moves}-moves"));
         let sprt = series.sprt.map(|Sprt { elo0, elo1, model, error_rates }| {
             let is_usual = error_rates == [Sprt::USUAL_ERROR_RATE; 2];
@@ -181,7 +182,7 @@ fn openings(openings: &Openings) -> String {
     if openings.book.is_empty() {
         return if openings.generates_chess960 { "chess960" } else { "random" }.to_owned();
     }
-    // A sum, so that the shuffle does not show.
+    // A sum does not depend on the order of the shuffled book.
     let checksums = openings.book.iter().map(|opening| {
         crc32fast::hash(
             format!("{} {}", opening.start, opening.start.san_line(&opening.moves)).as_bytes(),

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Bitboard, Color, Piece, Position, Role, Square};
 use crate::support::text::quoted;
 
-const MAX_MEN_PER_SIDE: usize = 16;
+const MAX_PIECES_PER_SIDE: usize = 16;
 
 /// Why a FEN does not describe a position. It prints as a sentence for the user.
 ///
@@ -37,8 +37,8 @@ pub enum FenError {
     /// This side has this many kings.
     #[error("{0} has {1} kings, and needs exactly one")]
     KingCount(Color, usize),
-    /// This side has this many men.
-    #[error("{0} has {1} men; the limit is 16")]
+    /// This side has this many pieces.
+    #[error("{0} has {1} pieces; the limit is 16")]
     TooManyMen(Color, usize),
     /// A pawn stands on this square.
     #[error("a pawn cannot stand on {0}")]
@@ -148,12 +148,12 @@ impl Position {
 
 fn check_pieces(position: &Position) -> Result<(), FenError> {
     for color in Color::ALL {
-        let (kings, men) = (position.of(color, Role::King).len(), position.side(color).len());
+        let (kings, pieces) = (position.of(color, Role::King).len(), position.side(color).len());
         if kings != 1 {
             return Err(FenError::KingCount(color, kings));
         }
-        if men > MAX_MEN_PER_SIDE {
-            return Err(FenError::TooManyMen(color, men));
+        if pieces > MAX_PIECES_PER_SIDE {
+            return Err(FenError::TooManyMen(color, pieces));
         }
     }
     let stranded_pawns = position.role(Role::Pawn) & Bitboard::BACK_RANKS;

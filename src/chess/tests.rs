@@ -158,7 +158,7 @@ fn q_names_the_outer_rook_and_a_file_the_inner() {
 }
 
 #[test]
-fn too_many_men_are_refused() {
+fn too_many_pieces_are_refused() {
     let crowd = "4k3/pppppppp/pppppppp/8/8/PPPPPPPP/PPPPPPPP/4K3 w - - 0 1";
     assert_eq!(crowd.parse::<Position>(), Err(FenError::TooManyMen(Color::White, 17)));
 }

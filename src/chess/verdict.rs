@@ -47,15 +47,15 @@ impl Verdict {
 
 /// Whether any series of moves could end in mate by `color`, judged by the material alone.
 fn has_mating_material(position: &Position, color: Color) -> bool {
-    let men = position.side(color) ^ position.king(color);
+    let pieces = position.side(color) ^ position.king(color);
     let (knights, bishops) = (position.role(Role::Knight), position.role(Role::Bishop));
-    if men.is_empty() {
+    if pieces.is_empty() {
         false
-    } else if men & bishops == men {
-        // The king must be blocked on squares of the other shade, by a man that cannot interpose.
+    } else if pieces & bishops == pieces {
+        // The king must be blocked on squares of the other shade, by a piece that cannot interpose.
         let light = bishops & Bitboard::LIGHT_SQUARES;
         (light.any() && light != bishops) || (knights | position.role(Role::Pawn)).any()
-    } else if men & knights == men && !men.has_several() {
+    } else if pieces & knights == pieces && !pieces.has_several() {
         // A queen that blocked her king could always take the knight.
         (position.side(!color) ^ position.king(!color) ^ position.of(!color, Role::Queen)).any()
     } else {

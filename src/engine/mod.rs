@@ -73,7 +73,7 @@ pub struct Engine {
     tablebases: Option<Arc<SyzygyFiles>>,
     book: Option<Book>,
     random: Random,
-    /// What the user should hear of, though it stops nothing.
+    /// Warnings for the user.
     notices: Vec<String>,
 }
 
@@ -81,7 +81,7 @@ pub struct Engine {
 enum TableContent {
     /// Clearing a large table takes time, which an untouched one need not cost.
     Nothing,
-    /// It outlasts the `ucinewgame` that a GUI sends before its first search.
+    /// A hash file's entries. They outlast the `ucinewgame` that a GUI sends before its first search.
     Loaded,
     /// A file's entries, and those of searches since.
     Resumed,
@@ -379,7 +379,7 @@ impl Engine {
     fn tablebase_probe(&self) -> Option<TablebaseProbe> {
         let files = Arc::clone(self.tablebases.as_ref()?);
         Some(TablebaseProbe {
-            max_men: files.max_men().min(self.settings.syzygy_probe_limit as usize),
+            max_pieces: files.max_pieces().min(self.settings.syzygy_probe_limit as usize),
             files,
             min_depth: self.settings.syzygy_probe_depth as i32,
             obeys_fifty_moves: self.settings.syzygy_fifty_moves,

@@ -63,7 +63,7 @@ pub fn random_opening(
     judge: &mut Engine,
     balance: Balance,
 ) -> Game {
-    // From a lopsided start no walk is even, so the demand eases with each failure.
+    // A lopsided start may have no even opening, so the limit widens with each attempt.
     for attempt in 0..1000 {
         let mut game = Game::from_position(*start);
         for _ in 0..random.random_range(8..=9) {

@@ -100,12 +100,12 @@ fn dead_draws_score_exactly_zero() {
 #[test]
 fn acceptance_the_built_in_network_wins_basic_endings_without_tables() {
     let engine = |options| Engine { network: Network::embedded(), ..engine(options) };
-    for men in ["1Q2K3", "R3K3", "2B1KB2", "1N2KB2"] {
-        let game = Game::parse(&format!("8/8/8/4k3/8/8/8/{men} w"), "");
+    for pieces in ["1Q2K3", "R3K3", "2B1KB2", "1N2KB2"] {
+        let game = Game::parse(&format!("8/8/8/4k3/8/8/8/{pieces} w"), "");
         assert_eq!(
             play_out(game, [&mut engine(&[]), &mut engine(&[])], 100_000),
             Outcome::Checkmate(Color::White),
-            "{men}"
+            "{pieces}"
         );
     }
     let opposition = Game::parse("8/4k3/8/4K3/8/8/4P3/8 w", "");
@@ -225,8 +225,8 @@ fn a_bad_file_keeps_the_old_network() {
 
 #[test]
 fn a_weak_level_finishes_basic_mates() {
-    for (elo, men) in [("1350", "R3K3"), ("1000", "R3K3"), ("1000", "1Q2K3")] {
-        let game = Game::parse(&format!("8/8/8/4k3/8/8/8/{men} w"), "");
+    for (elo, pieces) in [("1350", "R3K3"), ("1000", "R3K3"), ("1000", "1Q2K3")] {
+        let game = Game::parse(&format!("8/8/8/4k3/8/8/8/{pieces} w"), "");
         assert_eq!(
             play_out(game, [&mut at_level(elo), &mut engine(&[])], 50_000),
             Outcome::Checkmate(Color::White)
@@ -306,7 +306,7 @@ fn tables_are_found_in_two_folders_with_spaces_and_latin_1() {
     }
     let mut engine = engine(&[]);
     engine.set_option("SyzygyPath", std::env::join_paths(folders).unwrap()).unwrap();
-    assert_eq!(engine.take_notices(), ["found 1 WDL and 1 DTZ Syzygy tables, up to 3 men"]);
+    assert_eq!(engine.take_notices(), ["found 1 WDL and 1 DTZ Syzygy tables, up to 3 pieces"]);
 }
 
 #[test]

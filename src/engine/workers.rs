@@ -175,7 +175,7 @@ fn help(searcher: &mut Searcher, index: usize, task: Task, caller: &mpsc::Sender
     let Limits { moves, nodes, depth, mate, .. } = task.limits;
     let task =
         &Task { limits: Limits { moves, nodes, ..Limits::new() }, proves_mates: false, ..task };
-    // Whoever asks for a depth, a mate or several lines is owed the first thread's answer.
+    // Helpers ignore a depth, a mate limit and MultiPV, so with those they have no vote.
     if task.multi_pv > 1 || depth.or(mate).is_some() {
         searcher.search(task, None);
         return;

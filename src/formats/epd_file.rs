@@ -126,7 +126,7 @@ impl EpdReader {
             if length > MAX_LINE_BYTES {
                 return Err(Problem::LongLine(self.line_number));
             }
-            // A line end may have a second half.
+            // A CR may be followed by an LF.
             if length + 1 < rest.len() || is_last {
                 let line = self.place..self.place + length;
                 let end = if rest[length..].starts_with(b"\r\n") { 2 } else { 1 };

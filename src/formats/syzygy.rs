@@ -55,13 +55,15 @@ impl SyzygyFiles {
             }
         }
         if counts != [0; 2] || messages.is_empty() {
-            let ([wdl, dtz], men) = (counts, library.max_pieces());
-            messages.push(format!("found {wdl} WDL and {dtz} DTZ Syzygy tables, up to {men} men"));
+            let ([wdl, dtz], pieces) = (counts, library.max_pieces());
+            messages.push(format!(
+                "found {wdl} WDL and {dtz} DTZ Syzygy tables, up to {pieces} pieces"
+            ));
         }
         (Self { library, failures: Mutex::default() }, messages)
     }
 
-    pub fn max_men(&self) -> usize {
+    pub fn max_pieces(&self) -> usize {
         self.library.max_pieces()
     }
 

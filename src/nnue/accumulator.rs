@@ -1,4 +1,4 @@
-//! The hidden layer's sums along a line of play, brought up to date only when they are needed.
+//! The accumulators along a line of play, brought up to date only when they are needed.
 
 use super::inputs::{Delta, Perspective, Snapshot};
 use super::simd::{Block, LANES, narrow_activation};
@@ -16,17 +16,17 @@ pub struct Accumulators {
     views: Vec<Option<[Perspective; 2]>>,
     snapshots: Vec<Snapshot>,
     /// By ply, White's row and then Black's.
-    sums: Vec<Block>,
+    accumulators: Vec<Block>,
     cache: RefreshCache,
     delta: Delta,
 }
 
-/// The Finny table: for each perspective, the last position seen from it and its sums. When a king
-/// changes the perspective, that position is usually nearer than the empty board.
+/// The Finny table: for each perspective, the last position seen from it and its accumulator. When
+/// a king changes the perspective, that position is usually nearer than the empty board.
 #[derive(Default)]
 struct RefreshCache {
     snapshots: Vec<Snapshot>,
-    sums: Vec<Block>,
+    accumulators: Vec<Block>,
     delta: Delta,
 }
 
@@ -38,7 +38,7 @@ impl Accumulators {
             top: 0,
             views: Vec::new(),
             snapshots: Vec::new(),
-            sums: Vec::new(),
+            accumulators: Vec::new(),
             cache: RefreshCache::default(),
             delta: Delta::default(),
         }
@@ -51,13 +51,14 @@ impl Accumulators {
         if std::mem::replace(&mut self.owner, owner) != owner {
             let count = Perspective::count(architecture);
             self.cache.snapshots = vec![Snapshot::EMPTY; count];
-            self.cache.sums = network.hidden_biases.repeat(count);
+            self.cache.accumulators = network.hidden_biases.repeat(count);
             self.delta = Delta::default();
             self.cache.delta = Delta::default();
         }
         self.views.resize(max_moves + 1, None);
         self.snapshots.resize(max_moves + 1, Snapshot::EMPTY);
-        self.sums.resize((max_moves + 1) * 2 * architecture.width / LANES, Block::default());
+        self.accumulators
+            .resize((max_moves + 1) * 2 * architecture.width / LANES, Block::default());
         (self.top, self.views[0]) = (0, None);
         self.evaluate(network, root);
     }
@@ -73,7 +74,7 @@ impl Accumulators {
         self.top -= 1;
     }
 
-    /// Brings the sums up to the position that the pushed moves lead to.
+    /// Brings the accumulator up to the position that the pushed moves lead to.
     #[inline(always)]
     pub fn update(&mut self, network: &Network, position: &Position) {
         if self.views[self.top].is_none() {
@@ -98,12 +99,12 @@ impl Accumulators {
         )
     }
 
-    /// The mover's sums and the opponent's, which must be up to date.
+    /// The mover's half and the opponent's, which must be up to date.
     #[inline(always)]
     pub fn current(&self, network: &Network, position: &Position) -> [&[Block]; 2] {
         let (length, us) = (network.hidden_biases.len(), position.side_to_move());
-        let sums = |side: usize| &self.sums[(2 * self.top + side) * length..][..length];
-        [sums(us.index()), sums((!us).index())]
+        let half = |side: usize| &self.accumulators[(2 * self.top + side) * length..][..length];
+        [half(us.index()), half((!us).index())]
     }
 
     /// Goes in one step from the last ply that was evaluated, or else from the refresh cache.
@@ -116,21 +117,22 @@ impl Accumulators {
         let known = self.views[..self.top].iter().rposition(Option::is_some).unwrap_or(0);
         self.delta.compare(simd, [&self.snapshots[known], snapshot], architecture);
 
-        let (earlier, sums) = self.sums.split_at_mut(2 * self.top * length);
+        let (earlier, accumulators) = self.accumulators.split_at_mut(2 * self.top * length);
         for (side, &view) in views.iter().enumerate() {
-            let sums = &mut sums[side * length..][..length];
+            let accumulator = &mut accumulators[side * length..][..length];
             let is_same_view = self.views[known].is_some_and(|old| old[side] == view);
             let (before, delta) = if is_same_view {
                 (&earlier[(2 * known + side) * length..], &self.delta)
             } else {
                 let cache = &mut self.cache;
                 cache.delta.compare(simd, [&cache.snapshots[view.index()], snapshot], architecture);
-                (&cache.sums[view.index() * length..], &cache.delta)
+                (&cache.accumulators[view.index() * length..], &cache.delta)
             };
-            Update { network, delta, view }.apply(simd.registers(), &before[..length], sums);
+            Update { network, delta, view }.apply(simd.registers(), &before[..length], accumulator);
             if !is_same_view {
                 self.cache.snapshots[view.index()] = *snapshot;
-                self.cache.sums[view.index() * length..][..length].copy_from_slice(sums);
+                self.cache.accumulators[view.index() * length..][..length]
+                    .copy_from_slice(accumulator);
             }
         }
         self.views[self.top] = Some(views);

@@ -61,10 +61,10 @@ impl Architecture {
         }
     }
 
-    /// The output that serves a position with 2 to 32 men.
+    /// The output that serves a position with 2 to 32 pieces.
     #[inline(always)]
-    pub fn output_bucket(self, men: usize) -> usize {
-        (men - 2) * self.output_buckets / 32
+    pub fn output_bucket(self, pieces: usize) -> usize {
+        (pieces - 2) * self.output_buckets / 32
     }
 
     pub fn rows(self, tensor: Tensor) -> usize {

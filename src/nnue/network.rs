@@ -57,10 +57,10 @@ impl Network {
         }
     }
 
-    /// The evaluation for the side to move, from its hidden sums and the opponent's.
+    /// The evaluation for the side to move, from its half of the accumulator and the opponent's.
     #[inline(always)]
-    pub(super) fn output(&self, simd: Simd, hidden: [&[Block]; 2], men: usize) -> i32 {
-        let (bucket, length) = (self.architecture.output_bucket(men), hidden[0].len());
+    pub(super) fn output(&self, simd: Simd, hidden: [&[Block]; 2], pieces: usize) -> i32 {
+        let (bucket, length) = (self.architecture.output_bucket(pieces), hidden[0].len());
         let weights = self.output_weights[2 * bucket * length..][..2 * length].split_at(length);
         let sum = simd.screlu_dot(hidden, weights.into());
         let logit = i64::from(sum / ACTIVATION_ONE) + i64::from(self.output_biases[bucket]);

@@ -1,10 +1,10 @@
-//! Adding and removing inputs' rows, with the sums held in registers meanwhile.
+//! Adding and removing inputs' rows, with the accumulator held in registers meanwhile.
 
 use super::Network;
 use super::inputs::{Delta, Perspective};
 use super::simd::{Block, LANES};
 
-/// One side's hidden sums, and what changes in them.
+/// One side's accumulator, and what changes in them.
 #[derive(Clone, Copy)]
 pub struct Update<'a> {
     pub network: &'a Network,
@@ -37,26 +37,26 @@ impl Update<'_> {
         after: &mut [Block],
     ) -> usize {
         let (Self { network, delta, view }, length) = (*self, before.len());
-        while let Some(&(mut sums)) = before[done..].first_chunk::<N>() {
+        while let Some(&(mut tile)) = before[done..].first_chunk::<N>() {
             let pieces = |row: usize| &network.piece_weights[row * length + done..][..N];
             let threats = |row: usize| &network.threat_weights[row * length + done..][..N];
             for input in &delta.added.pieces {
                 let row = pieces(input.row(view));
-                combine(&mut sums, |block| row[block].0, i16::wrapping_add);
+                combine(&mut tile, |block| row[block].0, i16::wrapping_add);
             }
             for input in &delta.removed.pieces {
                 let row = pieces(input.row(view));
-                combine(&mut sums, |block| row[block].0, i16::wrapping_sub);
+                combine(&mut tile, |block| row[block].0, i16::wrapping_sub);
             }
             for input in &delta.added.threats {
                 let row = threats(input.row(view));
-                combine(&mut sums, |block| row[block].widened(), i16::wrapping_add);
+                combine(&mut tile, |block| row[block].widened(), i16::wrapping_add);
             }
             for input in &delta.removed.threats {
                 let row = threats(input.row(view));
-                combine(&mut sums, |block| row[block].widened(), i16::wrapping_sub);
+                combine(&mut tile, |block| row[block].widened(), i16::wrapping_sub);
             }
-            after[done..][..N].copy_from_slice(&sums);
+            after[done..][..N].copy_from_slice(&tile);
             done += N;
         }
         done
@@ -65,16 +65,16 @@ impl Update<'_> {
 
 #[inline(always)]
 fn combine<const N: usize>(
-    sums: &mut [Block; N],
+    tile: &mut [Block; N],
     weights: impl Fn(usize) -> [i16; LANES],
     operation: impl Fn(i16, i16) -> i16,
 ) {
-    for (block, sums) in sums.iter_mut().enumerate() {
+    for (block, tile) in tile.iter_mut().enumerate() {
         let weights = weights(block);
         // With iterators, the checks of a test build would keep this from being vectorised.
         #[allow(clippy::needless_range_loop)]
         for lane in 0..LANES {
-            sums.0[lane] = operation(sums.0[lane], weights[lane]);
+            tile.0[lane] = operation(tile.0[lane], weights[lane]);
         }
     }
 }

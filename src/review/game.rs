@@ -48,7 +48,7 @@ impl Review {
     /// The colours that this player had, or both.
     pub fn sides_of(&self, player: Option<&str>) -> Vec<Color> {
         let (names, player) = (self.game.players(), player.map(str::trim));
-        // Engines whose names differ only in case or spacing meet each other.
+        // Two opponents whose names differ only in case or spacing are two players.
         let is_rival = |color: Color| {
             let [own, other] = [color, !color].map(|color| names[color.index()]);
             Some(other) == player && own != other && name_key(own) == name_key(other)

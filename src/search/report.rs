@@ -133,7 +133,7 @@ impl Report {
     /// # Ok::<(), spielmann::EngineError>(())
     /// ```
     pub fn wdl(&self) -> [u16; 3] {
-        // Only another program's report can lack them, and none is made public.
+        // Only another engine's reports lack them, and the library never hands those out.
         self.wdl.unwrap_or_default()
     }
 

@@ -16,8 +16,8 @@ const SPOILT_RANK: i32 = 2000;
 /// The tables, as one search uses them.
 pub struct TablebaseProbe {
     pub files: Arc<SyzygyFiles>,
-    pub max_men: usize,
-    /// Positions with just `max_men` are probed only with this much depth left.
+    pub max_pieces: usize,
+    /// Positions with just `max_pieces` are probed only with this much depth left.
     pub min_depth: i32,
     pub obeys_fifty_moves: bool,
     pub hits: AtomicU64,
@@ -51,7 +51,7 @@ impl TablebaseProbe {
     }
 
     pub(super) fn covers(&self, position: &Position) -> bool {
-        position.occupied().len() <= self.max_men && position.castling_rooks().is_empty()
+        position.occupied().len() <= self.max_pieces && position.castling_rooks().is_empty()
     }
 
     fn rank_by_dtz(&self, game: &Game, mv: Move) -> Option<TablebaseRank> {

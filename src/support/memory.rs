@@ -49,7 +49,7 @@ fn available_bytes(root: &Path) -> Option<u64> {
         else {
             continue;
         };
-        // Version 2 names no controller. The page cache is not counted, since it gives way.
+        // Version 2 names no controller. The page cache is not counted, since the kernel frees it when needed.
         let (mount, limit, used) = match controllers {
             "" => ("sys/fs/cgroup", "memory.max", "anon "),
             _ if controllers.split(',').any(|it| it == "memory") => {

@@ -77,7 +77,7 @@ impl StopHandle {
 
     /// Sleeps until the handle is stopped or, unless `is_infinite`, no longer pondering.
     pub(crate) fn wait_for_release(&self, is_infinite: bool) {
-        // There nobody could wake it, so the host holds the answer back instead.
+        // WebAssembly has no other thread to end the wait, so JavaScript delays `bestmove` instead.
         if cfg!(target_family = "wasm") {
             return;
         }

@@ -55,8 +55,8 @@ mod tests {
     fn endings_are_playable_and_range_from_few_men_to_many() {
         let endings =
             Vec::from_iter((0..300).map(|index| random_ending(&mut random_stream(1, index))));
-        let men = || endings.iter().map(|position| position.occupied().len());
-        assert!(men().min() <= Some(4) && men().max() >= Some(14));
+        let pieces = || endings.iter().map(|position| position.occupied().len());
+        assert!(pieces().min() <= Some(4) && pieces().max() >= Some(14));
         assert!(endings.iter().all(|position| position.count_legal_moves() > 0));
     }
 }

@@ -103,7 +103,7 @@ fn span(run: Run) -> Span<'static> {
     Span::styled(run.text, Style::new().fg(color(run.ink)).bg(color(run.paper)))
 }
 
-/// The letters of the men that `captor` has taken, and its lead in pawns.
+/// The letters of the pieces that `captor` has taken, and its lead in pawns.
 fn captured(start: &Position, position: &Position, captor: Color) -> String {
     let count = |position: &Position, role| position.of(!captor, role).len();
     let promoted: usize =

@@ -74,7 +74,7 @@ impl Tuning {
         spsa.planned().for_each(|trial| planner.send(trial.clone()).unwrap_or_default());
         let pairs_left = series.schedule.pair_count() - spsa.pairs_done();
         let play = |board: &mut Board, trial| play_pair(series, board, &trial, games_over);
-        // The planner goes with this closure, which frees the boards that wait for a trial.
+        // Dropping this closure drops the planner, which ends the wait of any idle board.
         let enter = move |pair: Option<PlayedPair>| {
             let Some(PlayedPair { half_points, forfeits }) = pair else { return Break(Ok(())) };
             forfeits.into_iter().for_each(&warn);

@@ -133,7 +133,7 @@ impl Args {
         let shown = self.show_analysis(&mut analyser, game, &limits, &interrupted);
         if self.hash_file.is_some() {
             let saved = analyser.save_hash_file().context("the hash table is not saved");
-            // After Ctrl-C, no error is printed for us.
+            // After Ctrl-C a returned error is not printed, so it is printed here.
             saved.inspect_err(|cause| {
                 if interrupted.is_stopped() {
                     warn(format!("{cause:#}"));

@@ -86,7 +86,7 @@ impl Args {
         } else {
             tui::show(&mut PlayScreen::new(&mut session, self.look.ascii), &interrupt::watch())
         };
-        // The screen has gone, or the file has failed: the game must not be lost with it.
+        // The game is printed so that it outlives the screen, or a file that could not be saved.
         if session.unsaved.is_some()
             || !is_plain && !session.sheet.record.main_line.plies.is_empty()
         {

@@ -75,7 +75,7 @@ impl Args {
         let reviewed = reviewer.review(entries, on_progress, |review, source, entry| {
             outputs.add(&review, source, entry)?;
             let printed = bar.suspend(|| self.tell(&review, source, entry));
-            // With files to write, the work is worth finishing even if nobody reads along.
+            // With files to write, the review goes on even if standard output is closed.
             if outputs.has_files() { Ok(()) } else { printed }
         });
         drop(bar);

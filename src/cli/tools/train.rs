@@ -90,7 +90,7 @@ pub struct FitArgs {
     /// Sets of piece weights by the king's place: 1, 2, 4 or 8 [default: those of --from, or 1]
     #[arg(long, value_name = "N")]
     king_buckets: Option<usize>,
-    /// Add inputs for the men that each kind of piece attacks or defends [default: as in --from]
+    /// Add inputs for the pieces that each kind of piece attacks or defends [default: as in --from]
     #[arg(long)]
     threats: bool,
     /// Passes over the data

@@ -68,7 +68,7 @@ impl Args {
         drop(bar);
 
         let (parameters, left) = (tuning.spsa().parameters(), pairs - tuning.spsa().pairs_done());
-        // The file is written even if nobody reads along.
+        // The file is written even if standard output is closed.
         let saving = if left == 0 { tuning.finish(output) } else { Ok(()) };
         let printed = print(parameters);
         ending?;

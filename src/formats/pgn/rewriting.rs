@@ -134,7 +134,7 @@ impl OldGame<'_> {
             }
         }
         parts.push(Part::Old(done..self.tags_end()));
-        // A result that only the moves had needs no tag now either.
+        // A game that had no Result tag does not get one.
         added.retain(|tag| !old.tags.contains(tag));
         let lines = added.iter().map(|(name, value)| writer::tag(name, value));
         let has_tags = self.tags_end() > 0;
@@ -154,7 +154,7 @@ impl OldGame<'_> {
                 .or_default()
                 .push_back((&self.text[range.clone()], range));
         }
-        // Those among the tags have stayed with the tags.
+        // Comments between the tags have already been copied with them.
         let comments = self.tokens.iter().filter(|it| matches!(it, Token::Comment(_))).count();
         let mut line = game.main_line.clone();
         line.comments.drain(..line.comments.len().min(comments - self.comments().count()));

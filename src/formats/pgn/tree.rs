@@ -169,7 +169,7 @@ pub const GLYPH_SIGNS: [(&str, u8); 29] = [
 
 /// The standard spelling of a result.
 pub fn standard_result(text: &str) -> Option<&'static str> {
-    // Most words are moves, which this spares the comparisons.
+    // Most words are moves, so rule those out first.
     if text.starts_with(|first: char| first.is_ascii_alphabetic()) {
         return None;
     }

@@ -22,7 +22,7 @@ pub struct Snapshot {
     board: [Option<Piece>; Square::COUNT],
     /// A four-bit code for each piece, one bit to a board, which shows what has moved.
     codes: [Bitboard; 4],
-    /// By kind of piece: the men other than kings that it attacks or defends.
+    /// By kind of piece: the pieces other than kings that it attacks or defends.
     targets: [u64; Piece::COUNT],
 }
 
@@ -80,7 +80,7 @@ impl Delta {
     }
 }
 
-/// The men of `snapshot` that stand on `squares`.
+/// The pieces of `snapshot` that stand on `squares`.
 #[inline(always)]
 fn list_pieces(snapshot: &Snapshot, squares: Bitboard, found: &mut ArrayVec<Placement, 32>) {
     found.clear();
@@ -93,7 +93,7 @@ fn list_pieces(snapshot: &Snapshot, squares: Bitboard, found: &mut ArrayVec<Plac
     }
 }
 
-/// The threats of `snapshot` that `other` lacks. On `changed` squares their men differ.
+/// The threats of `snapshot` that `other` lacks. On `changed` squares their pieces differ.
 #[inline(always)]
 fn list_threats(
     simd: Simd,

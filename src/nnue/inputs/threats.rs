@@ -1,4 +1,4 @@
-//! Threat inputs: one for each man that a kind of piece attacks or defends.
+//! Threat inputs: one for each piece that a kind of piece attacks or defends.
 //!
 //! Neither the attacker's square nor the number of attackers of a kind is part of an input. So
 //! twelve bitboards hold them all, and those are quicker to fill afresh than to follow move by move.
@@ -7,7 +7,7 @@ use super::Perspective;
 use crate::chess::{Color, Piece, Position, Role, Square, attacks};
 use crate::nnue::Simd;
 
-/// No man reaches more than eight others.
+/// No piece reaches more than eight others.
 pub const MAX_ACTIVE: usize = 32 * 8;
 
 /// An input's row as White sees it, unmirrored. From the low end: the square in six bits, the
@@ -40,7 +40,7 @@ const fn part_of_row(for_black: u16, for_each_role: u16) -> [u16; 16] {
     parts
 }
 
-/// By kind of piece: the men other than kings that it attacks or defends.
+/// By kind of piece: the pieces other than kings that it attacks or defends.
 #[inline(always)]
 pub(super) fn targets(simd: Simd, position: &Position) -> [u64; Piece::COUNT] {
     let pieces = (position.occupied() ^ position.role(Role::King)).0;

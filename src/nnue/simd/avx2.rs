@@ -27,12 +27,12 @@ fn vectors(block: &Block) -> [__m256i; 2] {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-pub fn dot(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
+pub fn dot(accumulator: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
     let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(ACTIVATION_ONE as i16));
     let mut total = zero;
     for side in 0..2 {
-        for (sums, weights) in sums[side].iter().zip(weights[side]) {
-            for (sum, weight) in vectors(sums).into_iter().zip(vectors(weights)) {
+        for (accumulator, weights) in accumulator[side].iter().zip(weights[side]) {
+            for (sum, weight) in vectors(accumulator).into_iter().zip(vectors(weights)) {
                 let activation = _mm256_min_epi16(_mm256_max_epi16(sum, zero), one);
                 let weighted = _mm256_mullo_epi16(activation, weight);
                 total = _mm256_add_epi32(total, _mm256_madd_epi16(weighted, activation));
@@ -117,9 +117,11 @@ pub fn bits_at(boards: &[u64; 8], square: Square) -> u8 {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-pub fn project(sums: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
+pub fn project(accumulator: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
     let (mut totals, ones) = ([_mm256_setzero_si256(); 4], _mm256_set1_epi16(1));
-    for ((own, other), weights) in sums[0].iter().zip(sums[1]).zip(weights.as_chunks::<16>().0) {
+    for ((own, other), weights) in
+        accumulator[0].iter().zip(accumulator[1]).zip(weights.as_chunks::<16>().0)
+    {
         // A broadcast from memory is free, and one from a register is not.
         let activations = narrow_activations([own, other]);
         for (&activations, weights) in std::hint::black_box(&activations).iter().zip(weights) {

@@ -30,12 +30,12 @@ fn vector(block: &Block) -> __m512i {
 
 #[inline]
 #[target_feature(enable = "avx512f,avx512bw")]
-pub fn dot(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
+pub fn dot(accumulator: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
     let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi16(ACTIVATION_ONE as i16));
     let mut total = zero;
     for side in 0..2 {
-        for (sums, weights) in sums[side].iter().zip(weights[side]) {
-            let activation = _mm512_min_epi16(_mm512_max_epi16(vector(sums), zero), one);
+        for (accumulator, weights) in accumulator[side].iter().zip(weights[side]) {
+            let activation = _mm512_min_epi16(_mm512_max_epi16(vector(accumulator), zero), one);
             let weighted = _mm512_mullo_epi16(activation, vector(weights));
             total = _mm512_add_epi32(total, _mm512_madd_epi16(weighted, activation));
         }
@@ -90,10 +90,12 @@ pub fn bits_at(boards: &[u64; 8], square: Square) -> u8 {
 
 #[inline]
 #[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
-pub fn project(sums: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
+pub fn project(accumulator: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
     // Four sums for each half, so that no product waits for the one before it.
     let mut totals = [[_mm512_setzero_si512(); 4]; 2];
-    for ((own, other), weights) in sums[0].iter().zip(sums[1]).zip(weights.as_chunks::<16>().0) {
+    for ((own, other), weights) in
+        accumulator[0].iter().zip(accumulator[1]).zip(weights.as_chunks::<16>().0)
+    {
         // A broadcast from memory is free, and one from a register is not.
         let activations = narrow_activations([own, other]);
         let activations = std::hint::black_box(&activations);

@@ -4,11 +4,11 @@ use super::{ACTIVATION_ONE, Block, LANDINGS, LANES, QuadBlock, STEPS, narrow_act
 use crate::chess::Square;
 
 #[inline(never)]
-pub fn dot(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
+pub fn dot(accumulator: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
     let mut total = 0_i32;
     for side in 0..2 {
-        for (sums, weights) in sums[side].iter().zip(weights[side]) {
-            for (&sum, &weight) in sums.0.iter().zip(&weights.0) {
+        for (accumulator, weights) in accumulator[side].iter().zip(weights[side]) {
+            for (&sum, &weight) in accumulator.0.iter().zip(&weights.0) {
                 let activation = sum.clamp(0, ACTIVATION_ONE as i16);
                 let weighted = i32::from(activation.wrapping_mul(weight));
                 total = total.wrapping_add(weighted * i32::from(activation));
@@ -58,9 +58,11 @@ pub fn bits_at(boards: &[u64; 8], square: Square) -> u8 {
 
 /// Most activations are zero, so only the others are visited.
 #[inline(never)]
-pub fn project(sums: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
+pub fn project(accumulator: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
     let mut totals = [0; LANES];
-    for ((own, other), weights) in sums[0].iter().zip(sums[1]).zip(weights.chunks(LANES / 2)) {
+    for ((own, other), weights) in
+        accumulator[0].iter().zip(accumulator[1]).zip(weights.chunks(LANES / 2))
+    {
         let activations = narrow_activations([own, other]);
         let activations = activations.as_flattened();
         let mut active = activations.iter().rfold(0, |bits, &it| 2 * bits + u64::from(it != 0));

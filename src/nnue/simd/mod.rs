@@ -17,7 +17,7 @@ use super::ACTIVATION_ONE;
 pub use super::architecture::LANES;
 use crate::chess::{Bitboard, Square};
 
-/// One cache line of weights or sums.
+/// One cache line of weights, or of the accumulator.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(align(64))]
 pub struct Block(pub [i16; LANES]);
@@ -52,12 +52,13 @@ pub fn narrow_activation(sum: i16) -> u8 {
 
 /// A block of each side's narrow activations, the mover's and the opponent's by turns.
 #[inline(always)]
-fn narrow_activations(sums: [&Block; 2]) -> [[u8; 4]; LANES / 2] {
+fn narrow_activations(accumulator: [&Block; 2]) -> [[u8; 4]; LANES / 2] {
     let narrow = |sum| u16::from(narrow_activation(sum));
     let mut pairs = [0_u16; LANES];
     #[allow(clippy::needless_range_loop)]
     for lane in 0..LANES {
-        pairs[lane] = (narrow(sums[0].0[lane]) | narrow(sums[1].0[lane]) << 8).to_le();
+        pairs[lane] =
+            (narrow(accumulator[0].0[lane]) | narrow(accumulator[1].0[lane]) << 8).to_le();
     }
     // SAFETY: both types are 64 bytes of plain integers.
     unsafe { std::mem::transmute(pairs) }
@@ -149,7 +150,7 @@ impl Simd {
         }
     }
 
-    /// How many blocks of sums its registers can hold.
+    /// How many blocks of the accumulator its registers can hold.
     #[inline(always)]
     pub(super) fn registers(self) -> usize {
         match self.0 {
@@ -214,20 +215,20 @@ impl Simd {
 
     /// For each lane, the sum of its weights times the narrow activations.
     #[inline(always)]
-    pub(super) fn project(self, sums: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
+    pub(super) fn project(self, accumulator: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: this level exists only if `avx2::is_detected`.
-            Level::Avx2 => unsafe { avx2::project(sums, weights) },
+            Level::Avx2 => unsafe { avx2::project(accumulator, weights) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: this level exists only if `avx512::is_detected`.
-            Level::Avx512 => unsafe { avx512::project(sums, weights) },
+            Level::Avx512 => unsafe { avx512::project(accumulator, weights) },
             #[cfg(target_arch = "aarch64")]
             // SAFETY: this level exists only if NEON was detected.
-            Level::Neon => unsafe { neon::project(sums, weights) },
+            Level::Neon => unsafe { neon::project(accumulator, weights) },
             #[cfg(target_feature = "simd128")]
-            Level::Simd128 => simd128::project(sums, weights),
-            Level::Baseline => baseline::project(sums, weights),
+            Level::Simd128 => simd128::project(accumulator, weights),
+            Level::Baseline => baseline::project(accumulator, weights),
         }
     }
 
@@ -252,20 +253,20 @@ impl Simd {
 
     /// The sum, over both rows, of each weight times its SCReLU: the clipped activation, squared.
     #[inline(always)]
-    pub(super) fn screlu_dot(self, sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
+    pub(super) fn screlu_dot(self, accumulator: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
         match self.0 {
-            Level::Baseline => baseline::dot(sums, weights),
+            Level::Baseline => baseline::dot(accumulator, weights),
             #[cfg(target_arch = "x86_64")]
             // SAFETY: this level exists only if `avx2::is_detected`.
-            Level::Avx2 => unsafe { avx2::dot(sums, weights) },
+            Level::Avx2 => unsafe { avx2::dot(accumulator, weights) },
             #[cfg(target_arch = "x86_64")]
             // SAFETY: this level exists only if `avx512::is_detected`.
-            Level::Avx512 => unsafe { avx512::dot(sums, weights) },
+            Level::Avx512 => unsafe { avx512::dot(accumulator, weights) },
             #[cfg(target_arch = "aarch64")]
             // SAFETY: this level exists only if NEON was detected.
-            Level::Neon => unsafe { neon::dot(sums, weights) },
+            Level::Neon => unsafe { neon::dot(accumulator, weights) },
             #[cfg(target_feature = "simd128")]
-            Level::Simd128 => simd128::dot(sums, weights),
+            Level::Simd128 => simd128::dot(accumulator, weights),
         }
     }
 }

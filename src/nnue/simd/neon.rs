@@ -14,12 +14,12 @@ fn vectors(block: &Block) -> [int16x8_t; 4] {
 
 #[inline]
 #[target_feature(enable = "neon")]
-pub fn dot(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
+pub fn dot(accumulator: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
     let (zero, one) = (vdupq_n_s16(0), vdupq_n_s16(ACTIVATION_ONE as i16));
     let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
     for side in 0..2 {
-        for (sums, weights) in sums[side].iter().zip(weights[side]) {
-            for (sum, weight) in vectors(sums).into_iter().zip(vectors(weights)) {
+        for (accumulator, weights) in accumulator[side].iter().zip(weights[side]) {
+            for (sum, weight) in vectors(accumulator).into_iter().zip(vectors(weights)) {
                 let activation = vminq_s16(vmaxq_s16(sum, zero), one);
                 let weighted = vmulq_s16(activation, weight);
                 low = vmlal_s16(low, vget_low_s16(weighted), vget_low_s16(activation));
@@ -43,10 +43,12 @@ pub fn bits_at(boards: &[u64; 8], square: Square) -> u8 {
 
 #[inline]
 #[target_feature(enable = "neon")]
-pub fn project(sums: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
+pub fn project(accumulator: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
     // Two neighbouring sums for each lane, which are added at the end.
     let mut totals = [vdupq_n_s32(0); LANES / 2];
-    for ((own, other), weights) in sums[0].iter().zip(sums[1]).zip(weights.as_chunks::<16>().0) {
+    for ((own, other), weights) in
+        accumulator[0].iter().zip(accumulator[1]).zip(weights.as_chunks::<16>().0)
+    {
         for (activations, weights) in narrow_activations([own, other]).into_iter().zip(weights) {
             let activations = vreinterpretq_s8_s32(vdupq_n_s32(i32::from_le_bytes(activations)));
             // SAFETY: both types are 128 bytes of plain integers.

@@ -13,12 +13,12 @@ fn vectors(block: &Block) -> [v128; 4] {
 }
 
 #[inline(always)]
-pub fn dot(sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
+pub fn dot(accumulator: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
     let (zero, one) = (i16x8_splat(0), i16x8_splat(ACTIVATION_ONE as i16));
     let mut total = zero;
     for side in 0..2 {
-        for (sums, weights) in sums[side].iter().zip(weights[side]) {
-            for (sum, weight) in vectors(sums).into_iter().zip(vectors(weights)) {
+        for (accumulator, weights) in accumulator[side].iter().zip(weights[side]) {
+            for (sum, weight) in vectors(accumulator).into_iter().zip(vectors(weights)) {
                 let activation = i16x8_min(i16x8_max(sum, zero), one);
                 total =
                     i32x4_add(total, i32x4_dot_i16x8(i16x8_mul(activation, weight), activation));
@@ -45,12 +45,13 @@ pub fn bits_at(boards: &[u64; 8], square: Square) -> u8 {
 
 /// Half the lanes at a time, since the sums of all would not fit in the registers.
 #[inline(always)]
-pub fn project(sums: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
+pub fn project(accumulator: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
     let mut projected = [i32x4_splat(0); LANES / 4];
     for (half, projected) in projected.as_chunks_mut::<4>().0.iter_mut().enumerate() {
         // Two neighbouring sums for each lane, which are added at the end.
         let mut totals = [[i32x4_splat(0); 2]; 4];
-        for ((own, other), weights) in sums[0].iter().zip(sums[1]).zip(weights.as_chunks::<16>().0)
+        for ((own, other), weights) in
+            accumulator[0].iter().zip(accumulator[1]).zip(weights.as_chunks::<16>().0)
         {
             for (activations, weights) in narrow_activations([own, other]).into_iter().zip(weights)
             {

@@ -68,13 +68,15 @@ impl Correction<'_> {
     }
 }
 
-/// Pawns, each side's other men, minor pieces, major pieces, and the last two moves.
+/// Pawns, each side's other pieces, minor pieces, major pieces, and the last two moves.
 #[inline(always)]
 fn slots(position: &Position, earlier: [PieceTo; 2]) -> [usize; KINDS] {
     let scatter = |bits: u64| bits.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 50;
-    let with_kings = |men: Bitboard| {
-        let men = men | position.role(Role::King);
-        scatter(men.0 ^ (men & position.side(Color::White)).0.rotate_left(29) ^ men.0 >> 32)
+    let with_kings = |pieces: Bitboard| {
+        let pieces = pieces | position.role(Role::King);
+        scatter(
+            pieces.0 ^ (pieces & position.side(Color::White)).0.rotate_left(29) ^ pieces.0 >> 32,
+        )
     };
     [
         position.pawn_key(),

@@ -31,7 +31,7 @@ impl Search<'_> {
     }
 }
 
-/// It leaves mates as they are.
+/// A bonus for a root move, which is not applied to mate scores.
 #[derive(Clone, Copy)]
 pub struct Leaning(i32);
 

@@ -25,7 +25,7 @@ impl Handicap {
     }
 
     /// A capture or check is missed wherever it arises in the search, or nowhere. Nobody misses
-    /// a way out of check, and few miss taking the man that has just moved.
+    /// a way out of check, and few miss taking the piece that has just moved.
     #[cold]
     fn overlooks(&self, position: &Position, mv: Move, last: Option<Move>) -> bool {
         if position.is_check() || !position.is_noisy(mv) && !position.is_direct_check(mv) {

@@ -72,7 +72,7 @@ impl Search<'_> {
         } else if is_enemy_paralysed(self.task.game.position()) {
             self.nodes / 4
         } else if value >= WON || is_enemy_king_cornered(self.task.game.position()) {
-            // In one position of five a king is cornered, which in a game is too often to be eager.
+            // A king is cornered in one position of five, too often to spend much of a clock on.
             let is_eager = value >= WON || self.task.limits.clock.is_none();
             (self.nodes / 4).min(u64::from(is_eager) * EAGER_NODES + self.nodes / 32)
         } else {
@@ -80,7 +80,7 @@ impl Search<'_> {
         }
     }
 
-    /// The most plies that a mate may take to be news. `None` if there can be no such mate.
+    /// The most plies of a mate that is shorter than any known. `None` if there can be no such mate.
     fn plies_to_beat(&self, prover: &Prover) -> Option<usize> {
         let asked = self.task.limits.mate.map(|moves| (moves as usize).saturating_mul(2) | 1);
         let searched = self.root_moves.moves[0].value;

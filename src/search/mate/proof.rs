@@ -162,7 +162,7 @@ impl Proof {
     /// A drawn or stalemated place gets no children, which refutes it.
     fn expand(&mut self, search: &mut Search, place: Place) {
         let first_child = self.tree.len();
-        // A check was counted when its replies were.
+        // A checking move was already counted as a node, when its replies were counted.
         search.nodes += u64::from(place.is_attack() || !place.position.is_check());
         if place.ply == 0 || !search.is_draw(place.position, place.ply) {
             if place.is_attack() {

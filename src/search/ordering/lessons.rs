@@ -24,6 +24,6 @@ pub struct Label {
     pub is_killer: bool,
     /// What the histories said before it was searched.
     pub history: i32,
-    /// A move that was pruned did not.
+    /// False for a move that was pruned.
     pub beats_alpha: bool,
 }

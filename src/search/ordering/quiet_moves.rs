@@ -5,7 +5,7 @@
 
 use crate::chess::{Bitboard, MAX_MOVES, Move, MoveKind, MoveSink, Square};
 
-/// So many moves are written at once, whether or not there are as many.
+/// Moves are written in groups of this size, of which the surplus is overwritten later.
 const BURST: usize = 8;
 
 pub struct QuietMoves {

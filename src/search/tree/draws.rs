@@ -50,7 +50,7 @@ impl Search<'_> {
             if node.beta <= DRAW {
                 return Break(DRAW);
             }
-            // Just below, so that the repeating move is still found, and comes with its line.
+            // Alpha stays just below a draw, so that the repeating move still gets into the PV.
             node.alpha = DRAW - 1;
         }
         Continue(())

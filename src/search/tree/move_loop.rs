@@ -90,7 +90,7 @@ impl Search<'_> {
         best: &Best,
     ) -> i32 {
         if candidate.number > 1 {
-            // A cached evaluation left the sums behind, and many children would each make up for it.
+            // A cached evaluation skips the accumulator's update, which each child would repeat.
             self.accumulators.update(self.network, node.position);
         }
         let mut next = *node.position;

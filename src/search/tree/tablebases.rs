@@ -25,7 +25,7 @@ impl Search<'_> {
     fn consult(&mut self, tablebases: &TablebaseProbe, node: &Node) -> Step<RangeInclusive<i32>> {
         let is_worth_it = tablebases.covers(node.position)
             && node.ply > 0
-            && (node.position.occupied().len() < tablebases.max_men
+            && (node.position.occupied().len() < tablebases.max_pieces
                 || node.depth >= tablebases.min_depth);
         let Some(result) = is_worth_it.then(|| tablebases.files.result(node.position)).flatten()
         else {

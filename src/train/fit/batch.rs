@@ -17,7 +17,7 @@ pub struct Anchor {
     pub share: f32,
 }
 
-/// How one side's hidden sums come from those of the sample before.
+/// How one side's accumulator comes from that of the sample before.
 #[derive(Clone, Copy)]
 pub struct Edit {
     /// Whether they start from zero instead.

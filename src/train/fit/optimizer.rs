@@ -36,10 +36,10 @@ impl Parameters {
         let Stride { learning_rate, weight_decay, limit } = stride;
         let shrinkage = (1.0 - learning_rate * weight_decay).max(0.0);
         for lane in 0..LANES {
-            let slope = std::mem::take(&mut gradient.0[lane]) + FLOOR;
+            let gradient = std::mem::take(&mut gradient.0[lane]) + FLOOR;
             let (momentum, variance) = (&mut self.momentum.0[lane], &mut self.variance.0[lane]);
-            *momentum += (1.0 - MOMENTUM_DECAY) * (slope - *momentum);
-            *variance += (1.0 - VARIANCE_DECAY) * (slope * slope - *variance);
+            *momentum += (1.0 - MOMENTUM_DECAY) * (gradient - *momentum);
+            *variance += (1.0 - VARIANCE_DECAY) * (gradient * gradient - *variance);
             let step = learning_rate * *momentum / (variance.sqrt() + 1e-4);
             let (value, rest) = (&mut self.values.0[lane], self.rest.0[lane]);
             *value = clamp(rest + (*value - rest) * shrinkage - step, limit);

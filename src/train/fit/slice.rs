@@ -38,7 +38,7 @@ pub struct Slice {
     pub gradient: Vec<Row<f32>>,
     /// For each sample, what these neurons add to the logit.
     pub logits: Vec<f32>,
-    /// For each sample, White's clipped sums and Black's.
+    /// For each sample, White's activations and Black's.
     activations: Vec<[Row<u8>; 2]>,
 }
 
@@ -57,14 +57,14 @@ impl Slice {
     pub fn forward(&mut self, batch: &Batch) {
         self.logits.resize(batch.samples.len(), 0.0);
         self.activations.resize(batch.samples.len(), [Row([0; LANES]); 2]);
-        let (mut sums, mut rows) = ([Row([0; LANES]); 2], batch.rows.as_slice());
+        let (mut accumulators, mut rows) = ([Row([0; LANES]); 2], batch.rows.as_slice());
         for (index, sample) in batch.samples.iter().enumerate() {
             let mut totals = [0.0; 16];
             for (side, &edit) in sample.edits.iter().enumerate() {
                 let own = rows.split_off(..length(edit)).unwrap_or_default();
-                sums[side] = self.edited(&sums[side], edit, own);
+                accumulators[side] = self.edited(&accumulators[side], edit, own);
                 let activations = &mut self.activations[index][side];
-                activations.combine(&sums[side], |_, sum| sum.clamp(0, ONE as i16) as u8);
+                activations.combine(&accumulators[side], |_, sum| sum.clamp(0, ONE as i16) as u8);
                 add_screlu_dot(&mut totals, activations, &self.outputs[output_row(sample, side)]);
             }
             // Hidden from the compiler, which would otherwise make scalars of the loops above.
@@ -78,30 +78,30 @@ impl Slice {
     #[inline(always)]
     fn edited(&self, before: &Row<i16>, edit: Edit, rows: &[u16]) -> Row<i16> {
         let (added, removed) = rows.split_at(edit.added.into());
-        let mut sums = if edit.is_fresh { Row([0; LANES]) } else { *before };
+        let mut accumulators = if edit.is_fresh { Row([0; LANES]) } else { *before };
         for &row in added {
-            sums.combine(&self.inputs[usize::from(row)], i16::wrapping_add);
+            accumulators.combine(&self.inputs[usize::from(row)], i16::wrapping_add);
         }
         for &row in removed {
-            sums.combine(&self.inputs[usize::from(row)], i16::wrapping_sub);
+            accumulators.combine(&self.inputs[usize::from(row)], i16::wrapping_sub);
         }
-        sums
+        accumulators
     }
 
-    /// `slopes` holds the derivative of the loss by each sample's logit. A row that an edit adds is
-    /// in the sums of all the samples up to the next fresh one, so going backwards, it gets the
+    /// `gradients` holds the derivative of the loss by each sample's logit. A row that an edit adds is
+    /// in the accumulators of all the samples up to the next fresh one, so going backwards, it gets the
     /// running total of their derivatives.
     #[inline(always)]
-    pub fn backward(&mut self, batch: &Batch, slopes: &[f32]) {
+    pub fn backward(&mut self, batch: &Batch, gradients: &[f32]) {
         let (by_input, by_output) = self.gradient.split_at_mut(self.inputs.len());
         let (mut running, mut rows) = ([Row::ZERO; 2], batch.rows.as_slice());
-        for ((sample, &slope), activations) in
-            batch.samples.iter().zip(slopes).zip(&self.activations).rev()
+        for ((sample, &gradient), activations) in
+            batch.samples.iter().zip(gradients).zip(&self.activations).rev()
         {
             for (side, &edit) in sample.edits.iter().enumerate().rev() {
                 let (row, mut total) = (output_row(sample, side), running[side]);
                 let (weights, by_weight) = (&self.outputs[row], &mut by_output[row]);
-                back_through_screlu(slope, &activations[side], weights, by_weight, &mut total);
+                back_through_screlu(gradient, &activations[side], weights, by_weight, &mut total);
                 let own = rows.split_off(rows.len() - length(edit)..).unwrap_or_default();
                 let (added, removed) = own.split_at(edit.added.into());
                 for &row in added {
@@ -139,18 +139,18 @@ fn add_screlu_dot(totals: &mut [f32; 16], activations: &Row<u8>, weights: &Row<f
 
 #[inline(always)]
 fn back_through_screlu(
-    slope: f32,
+    gradient: f32,
     activations: &Row<u8>,
     weights: &Row<f32>,
     by_weight: &mut Row<f32>,
-    by_sum: &mut Row<f32>,
+    by_accumulator: &mut Row<f32>,
 ) {
-    let (for_weight, for_sum) = (slope * (1.0 / (ONE * ONE)), slope * (2.0 / ONE));
+    let (for_weight, for_accumulator) = (gradient * (1.0 / (ONE * ONE)), gradient * (2.0 / ONE));
     let (activations, weights) = (*activations, *weights);
     by_weight.combine(&activations, |sum, it| sum + for_weight * f32::from(it) * f32::from(it));
     for lane in 0..LANES {
         let activation = f32::from(activations.0[lane]);
         let unsaturated = if activation < ONE { activation } else { 0.0 };
-        by_sum.0[lane] += for_sum * unsaturated * weights.0[lane];
+        by_accumulator.0[lane] += for_accumulator * unsaturated * weights.0[lane];
     }
 }

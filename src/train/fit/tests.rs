@@ -74,11 +74,11 @@ fn trainer_and_engine_evaluate_alike() {
 fn the_gradient_is_the_slope_of_the_loss() {
     let (model, layout) = (rich_model(), Layout(RICH));
     let batch = batch(&[fixture("version-1.data")], &model, None);
-    let slopes = Trainer::new(&model).slopes(&batch);
+    let gradients = Trainer::new(&model).gradients(&batch);
     for tensor in Layout::TENSORS {
         let first = layout.rows(tensor).start;
         let places = layout.rows(tensor).flat_map(|row| (0..32).map(move |lane| (row, lane)));
-        let steepness = |&(row, lane): &(usize, usize)| slopes[row].0[lane].abs().to_bits();
+        let steepness = |&(row, lane): &(usize, usize)| gradients[row].0[lane].abs().to_bits();
         let (row, lane) = places.max_by_key(steepness).unwrap();
         // The forward pass rounds the inputs' weights, so step by one whole unit.
         let step = 1.0 / Tensor::PieceWeights.one() as f32;
@@ -88,7 +88,7 @@ fn the_gradient_is_the_slope_of_the_loss() {
             Trainer::new(&moved).loss(&batch)
         };
         let measured = (loss_at(step) - loss_at(-step)) as f32 / (2.0 * step);
-        assert!((measured / slopes[row].0[lane] - 1.0).abs() < 0.05, "{tensor:?}: {measured}");
+        assert!((measured / gradients[row].0[lane] - 1.0).abs() < 0.05, "{tensor:?}: {measured}");
     }
 }
 

@@ -12,8 +12,8 @@ use crate::nnue::{ACTIVATION_ONE, OUTPUT_ONE, Simd, Tensor};
 use crate::train::Model;
 use crate::train::targets::sigmoid;
 
-/// A shared row is in many more sums than an input's own, so it takes smaller steps.
-const SHARED_RATE: f32 = 0.5;
+/// A factoriser is in many more positions than an input's own, so it takes smaller steps.
+const FACTORISER_RATE: f32 = 0.5;
 /// The largest output weight that the engine can multiply. No other row needs more.
 const LIMIT: f32 = *Tensor::OutputWeights.range().end() as f32 / OUTPUT_ONE as f32;
 const THREAT_LIMIT: f32 = *Tensor::ThreatWeights.range().end() as f32 / ACTIVATION_ONE as f32;
@@ -23,7 +23,7 @@ const THREAT_LIMIT: f32 = *Tensor::ThreatWeights.range().end() as f32 / ACTIVATI
 pub struct Step {
     pub learning_rate: f32,
     pub weight_decay: f32,
-    /// Extra weight decay for the rows that have shared ones, which pulls similar inputs together.
+    /// Extra weight decay for the rows that have factorisers, which pulls similar inputs together.
     pub pull: f32,
     /// Whether the output weights stay on the grid that quantising will force on them, so that
     /// the other weights make up for the rounding.
@@ -44,13 +44,13 @@ pub struct Trainer {
     output_biases: Parameters,
     /// The inputs that the present batch uses.
     used: Vec<Input>,
-    slopes: Vec<f32>,
+    gradients: Vec<f32>,
 }
 
 #[derive(Clone, Copy)]
 struct Input {
     row: usize,
-    parents: [Option<usize>; 2],
+    factorisers: [Option<usize>; 2],
     limit: f32,
 }
 
@@ -58,7 +58,7 @@ impl Input {
     fn new(layout: Layout, row: usize) -> Self {
         let is_threat = layout.rows(Tensor::ThreatWeights).contains(&row);
         let limit = if is_threat { THREAT_LIMIT } else { LIMIT };
-        Self { row, parents: layout.parents(row), limit }
+        Self { row, factorisers: layout.factorisers(row), limit }
     }
 }
 
@@ -68,8 +68,8 @@ impl Trainer {
         let parts = (0..layout.0.width).step_by(LANES).map(|first| Part::new(model, first));
         let (mut output_biases, biases) = (Parameters::ZERO, &model[Tensor::OutputBiases]);
         output_biases.values.0[..biases.len()].copy_from_slice(biases);
-        let (simd, used, slopes) = (Simd::fastest(), Vec::new(), Vec::new());
-        Self { layout, simd, parts: parts.collect(), output_biases, used, slopes }
+        let (simd, used, gradients) = (Simd::fastest(), Vec::new(), Vec::new());
+        Self { layout, simd, parts: parts.collect(), output_biases, used, gradients }
     }
 
     pub fn model(&self) -> Model {
@@ -117,7 +117,7 @@ impl Trainer {
                 || part.slice.forward(batch),
             );
         });
-        self.slopes.clear();
+        self.gradients.clear();
         let mut loss = 0.0;
         for (index, sample) in batch.samples.iter().enumerate() {
             let hidden: f32 = self.parts.iter().map(|part| part.slice.logits[index]).sum();
@@ -125,7 +125,7 @@ impl Trainer {
             let prediction = sigmoid(hidden + bias);
             let error = prediction - sample.target;
             loss += f64::from(error * error);
-            self.slopes.push(2.0 * error * prediction * (1.0 - prediction));
+            self.gradients.push(2.0 * error * prediction * (1.0 - prediction));
         }
         loss
     }
@@ -133,22 +133,22 @@ impl Trainer {
     /// Takes one step, and returns the loss before it.
     pub fn learn(&mut self, batch: &Batch, step: Step) -> f64 {
         let loss = self.loss(batch);
-        let (layout, simd, used, slopes) = (self.layout, self.simd, &self.used, &self.slopes);
+        let (layout, simd, used, gradients) = (self.layout, self.simd, &self.used, &self.gradients);
         self.parts.par_iter_mut().for_each(|part| {
             simd.run(
                 #[inline(always)]
-                || part.slice.backward(batch, slopes),
+                || part.slice.backward(batch, gradients),
             );
             simd.run(
                 #[inline(always)]
                 || part.step(layout, used, step),
             );
         });
-        let mut gradient = Row::ZERO;
-        for (sample, slope) in batch.samples.iter().zip(slopes) {
-            gradient.0[usize::from(sample.output_bucket)] += slope;
+        let mut by_bias = Row::ZERO;
+        for (sample, gradient) in batch.samples.iter().zip(gradients) {
+            by_bias.0[usize::from(sample.output_bucket)] += gradient;
         }
-        self.output_biases.step(&mut gradient, step.stride());
+        self.output_biases.step(&mut by_bias, step.stride());
         loss
     }
 
@@ -161,9 +161,9 @@ impl Trainer {
 
     /// The derivative of the batch's loss by the first slice's weights.
     #[cfg(test)]
-    pub fn slopes(mut self, batch: &Batch) -> Vec<Row<f32>> {
+    pub fn gradients(mut self, batch: &Batch) -> Vec<Row<f32>> {
         self.loss(batch);
-        self.parts[0].slice.backward(batch, &self.slopes);
+        self.parts[0].slice.backward(batch, &self.gradients);
         self.parts.swap_remove(0).slice.gradient
     }
 }
@@ -195,8 +195,8 @@ impl Part {
     #[inline(always)]
     fn weights(&self, input: Input) -> Row<f32> {
         let mut weights = self.parameters[input.row].values;
-        for parent in input.parents.into_iter().flatten() {
-            weights.combine(&self.parameters[parent].values, |sum, part| sum + part);
+        for factoriser in input.factorisers.into_iter().flatten() {
+            weights.combine(&self.parameters[factoriser].values, |sum, part| sum + part);
         }
         weights.0.iter_mut().for_each(|weight| *weight = clamp(*weight, input.limit));
         weights
@@ -220,18 +220,18 @@ impl Part {
     #[inline(always)]
     fn step(&mut self, layout: Layout, used: &[Input], step: Step) {
         let (gradient, stride) = (&mut self.slice.gradient, step.stride());
-        for &Input { row, parents, limit } in used {
+        for &Input { row, factorisers, limit } in used {
             let own = gradient[row];
-            for parent in parents.into_iter().flatten() {
-                gradient[parent].combine(&own, |sum, part| sum + part);
+            for factoriser in factorisers.into_iter().flatten() {
+                gradient[factoriser].combine(&own, |sum, part| sum + part);
             }
             let weight_decay =
-                step.weight_decay + if parents[0].is_some() { step.pull } else { 0.0 };
+                step.weight_decay + if factorisers[0].is_some() { step.pull } else { 0.0 };
             self.parameters[row].step(&mut gradient[row], Stride { weight_decay, limit, ..stride });
         }
-        let shared = Stride { learning_rate: stride.learning_rate * SHARED_RATE, ..stride };
-        for row in layout.shared() {
-            self.parameters[row].step(&mut gradient[row], shared);
+        let common = Stride { learning_rate: stride.learning_rate * FACTORISER_RATE, ..stride };
+        for row in layout.factoriser_rows() {
+            self.parameters[row].step(&mut gradient[row], common);
         }
         for row in layout.rows(Tensor::OutputWeights) {
             if step.freezes_outputs {
@@ -248,17 +248,18 @@ impl Part {
     }
 }
 
-/// Moves what a family of inputs has in common, its average, into their shared row.
+/// Moves what a family of inputs has in common, its average, into their factoriser.
 fn factor_out(parameters: &mut [Parameters], layout: Layout, generation: usize) {
-    let family = || layout.inputs().filter_map(|row| Some((row, layout.parents(row)[generation]?)));
+    let family =
+        || layout.inputs().filter_map(|row| Some((row, layout.factorisers(row)[generation]?)));
     let mut sizes = vec![0.0; layout.len()];
-    family().for_each(|(_, parent)| sizes[parent] += 1.0);
-    for (row, parent) in family() {
+    family().for_each(|(_, factoriser)| sizes[factoriser] += 1.0);
+    for (row, factoriser) in family() {
         let own = parameters[row].values;
-        parameters[parent].values.combine(&own, |sum, weight| sum + weight / sizes[parent]);
+        parameters[factoriser].values.combine(&own, |sum, weight| sum + weight / sizes[factoriser]);
     }
-    for (row, parent) in family() {
-        let average = parameters[parent].values;
+    for (row, factoriser) in family() {
+        let average = parameters[factoriser].values;
         parameters[row].values.combine(&average, |weight, average| weight - average);
     }
 }

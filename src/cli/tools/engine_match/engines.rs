@@ -93,7 +93,7 @@ fn with_settings(mut entrant: Entrant, words: &[String]) -> Result<Entrant, Stri
         let (key, value) = match word.split_once('=') {
             Some(setting) => setting,
             None if word == "ponder" => ("ponder", "true"),
-            // As the other subcommands take it.
+            // The same spelling as in the other subcommands.
             None if index == 0 => ("cmd", word.as_str()),
             None => (word.as_str(), ""),
         };

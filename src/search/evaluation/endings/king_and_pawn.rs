@@ -64,10 +64,10 @@ fn wins_by_pawn_move(bitbase: &Bitbase, pawn: Square, king: Square) -> Bitboard 
     after(ahead) | if can_leap { after(further) & !Bitboard::of(ahead) } else { Bitboard::EMPTY }
 }
 
-/// Where Black's king, to move, is mated or can only step onto `won`. White's other man stands on
-/// `man` and attacks `guarded`.
-fn lost_with_the_move(won: Bitboard, king: Square, man: Square, guarded: Bitboard) -> Bitboard {
+/// Where Black's king, to move, is mated or can only step onto `won`. White's other piece stands on
+/// `piece` and attacks `guarded`.
+fn lost_with_the_move(won: Bitboard, king: Square, piece: Square, guarded: Bitboard) -> Bitboard {
     let open = !(attacks::king(king) | guarded | king);
     let can_move = attacks::kings(open);
-    (can_move | guarded) & !attacks::kings(open & !won) & !(attacks::king(king) | king | man)
+    (can_move | guarded) & !attacks::kings(open & !won) & !(attacks::king(king) | king | piece)
 }

@@ -43,7 +43,7 @@ fn a_fortress_with_a_gap_is_left_to_the_network() {
     }
 }
 
-/// Two kings and one or two other men, anywhere, if that is legal.
+/// Two kings and one or two other pieces, anywhere, if that is legal.
 fn random_ending(random: &mut Xoshiro256PlusPlus) -> Option<Position> {
     let mut board = ['1'; Square::COUNT];
     let others = *b"PPPNBRQpppnbrq";
