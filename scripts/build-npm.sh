@@ -5,10 +5,15 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 target=$PWD/target/wasm package=$PWD/target/npm/package
 
+# Here size matters more than the time of the build, and wasm-bindgen needs what stripping removes.
+for_download=(--config profile.release.strip=false --config profile.release.codegen-units=1)
+for library in encoding_rs pest vampirc-uci; do
+    for_download+=(--config "profile.release.package.$library.opt-level='s'")
+done
 # The longest lines need more than the usual megabyte of stack.
 RUSTFLAGS="-Ctarget-feature=+simd128 -Clink-arg=-zstack-size=4194304 --remap-path-prefix=$HOME=" \
     cargo rustc --locked --release --lib --crate-type cdylib --no-default-features \
-    --target wasm32-unknown-unknown --target-dir "$target"
+    --target wasm32-unknown-unknown --target-dir "$target" "${for_download[@]}"
 cargo run --locked --manifest-path web/bindgen/Cargo.toml --example bindgen --target-dir "$target" -- \
     "$target/wasm32-unknown-unknown/release/spielmann.wasm" web/build
 

@@ -111,7 +111,10 @@ impl Workers {
         for (index, thread) in self.threads[..count].iter().enumerate() {
             let (task, stop, sender) = (Arc::clone(&task), helpers_stop.clone(), sender.clone());
             let _ = thread.send(Box::new(move |searcher| match index {
-                0 => lead(searcher, &task, &stop, &sender),
+                0 => {
+                    lead(searcher, &task, &sender);
+                    stop.stop();
+                }
                 _ => help(searcher, index, Task { stop, ..Task::clone(&task) }, &sender),
             }));
         }
@@ -158,17 +161,11 @@ fn spawn(
     Ok(sender)
 }
 
-fn lead(
-    searcher: &mut Searcher,
-    task: &Task,
-    helpers_stop: &StopHandle,
-    caller: &mpsc::Sender<Message>,
-) {
+fn lead(searcher: &mut Searcher, task: &Task, caller: &mpsc::Sender<Message>) {
     let mut pass_on = |event| drop(caller.send(Message::Event(event)));
     if let Some(result) = searcher.search(task, Some(&mut pass_on)) {
         let _ = caller.send(Message::Finished(0, result, None));
     }
-    helpers_stop.stop();
 }
 
 fn help(searcher: &mut Searcher, index: usize, task: Task, caller: &mpsc::Sender<Message>) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::{env, fs};
 
 use shakmaty::Chess;
@@ -11,6 +11,7 @@ use shakmaty_syzygy::{MaybeRounded, ProbeError, SyzygyError, Tablebase};
 
 use super::shakmaty_bridge;
 use crate::chess::Position;
+use crate::support::locked;
 
 /// A result with perfect play, for the side to move.
 pub use shakmaty_syzygy::Wdl;
@@ -81,7 +82,7 @@ impl SyzygyFiles {
 
     /// One message for each unreadable table that has come to light since the last call.
     pub fn new_failures(&self) -> Vec<String> {
-        let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut failures = locked(&self.failures);
         let unreported = failures.iter_mut().filter_map(|(table, is_reported)| {
             (!std::mem::replace(is_reported, true)).then_some(table)
         });
@@ -97,7 +98,7 @@ impl SyzygyFiles {
                 }
                 _ => "is damaged".to_owned(),
             };
-            let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut failures = locked(&self.failures);
             failures.entry(format!("{metric} table {material} {cause}")).or_default();
         }
         probe.ok()

@@ -16,7 +16,7 @@ pub use architecture::{
 };
 pub use file::NetworkError;
 pub use network::Network;
-pub use simd::Simd;
+pub use simd::{Simd, run_plainly};
 
 #[cfg(test)]
 pub mod tests;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{Options, Resolvers, Tree};
+use resvg::usvg::{Options, Tree};
 
 use super::{Scene, svg};
 
@@ -50,8 +50,7 @@ pub fn gif(scenes: &[Scene]) -> io::Result<Vec<u8>> {
 }
 
 fn paint(scene: &Scene, side: u32) -> io::Result<Pixmap> {
-    let tree = Tree::from_str(&svg::board(scene), &Options::default(), &Resolvers::default())
-        .map_err(io::Error::other)?;
+    let tree = Tree::from_str(&svg::board(scene), &Options::default()).map_err(io::Error::other)?;
     let mut pixmap = Pixmap::new(side, side).ok_or(io::ErrorKind::OutOfMemory)?;
     let scale = side as f32 / tree.size().width();
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());

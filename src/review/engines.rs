@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Mutex, mpsc};
 
 use super::chances::{Scale, ScoredLine};
 use crate::formats::pgn::PgnGame;
 use crate::player::{EngineFault, Fault, Player, PlayerSpec};
 use crate::search::Limits;
-use crate::support::{StopHandle, parallel};
+use crate::support::{StopHandle, locked, parallel};
 
 /// How long a search is, beside the limit that the user gave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,7 +83,7 @@ impl Engines {
         on_done: impl Fn(Query) + Sync,
     ) -> Answers {
         let answer = |(): &mut (), &query: &Query| {
-            let player = self.idle.lock().unwrap_or_else(PoisonError::into_inner).recv();
+            let player = locked(&self.idle).recv();
             let mut player = player.expect("`returns` keeps the channel open");
             let lines = self.search(&mut player, game, query);
             let _ = self.returns.send(player);

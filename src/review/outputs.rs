@@ -31,9 +31,9 @@ pub struct Outputs {
     page: Option<(Page, Replacement)>,
     /// Whose puzzles and figures are wanted, if not everyone's.
     player: Option<String>,
-    summary: Summary,
+    pub summary: Summary,
     game_count: usize,
-    has_bad_games: bool,
+    pub has_bad_games: bool,
 }
 
 impl Outputs {
@@ -68,14 +68,6 @@ impl Outputs {
 
     pub fn is_empty(&self) -> bool {
         self.game_count == 0
-    }
-
-    pub fn has_bad_games(&self) -> bool {
-        self.has_bad_games
-    }
-
-    pub fn summary(&self) -> &Summary {
-        &self.summary
     }
 
     pub fn add(

@@ -15,7 +15,14 @@ pub mod random;
 mod stop;
 pub mod text;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use stop::StopHandle;
 
 /// The stack of any thread that may search, which is enough for the longest line.
 pub const STACK_BYTES: usize = 16 << 20;
+
+/// A panic ends the whole command anyway, so a lock that it has poisoned is no further error.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,6 +1,8 @@
 //! What a user should hear about a file, from places that have no way to print.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
+
+use crate::support::locked;
 
 static LISTENER: OnceLock<fn(&str)> = OnceLock::new();
 /// Set while the notices must wait.
@@ -12,7 +14,7 @@ pub fn listen(listener: fn(&str)) {
 }
 
 pub fn tell(notice: String) {
-    match (&mut *waiting(), LISTENER.get()) {
+    match (&mut *locked(&WAITING), LISTENER.get()) {
         (Some(waiting), _) => waiting.push(notice),
         (None, Some(listener)) => listener(&notice),
         (None, None) => {}
@@ -21,13 +23,9 @@ pub fn tell(notice: String) {
 
 /// Notices wait until `job` has ended, since it uses the whole screen.
 pub fn hold_during<T>(job: impl FnOnce() -> T) -> T {
-    waiting().get_or_insert_default();
+    locked(&WAITING).get_or_insert_default();
     let result = job();
-    let held = waiting().take();
+    let held = locked(&WAITING).take();
     held.into_iter().flatten().for_each(tell);
     result
-}
-
-fn waiting() -> MutexGuard<'static, Option<Vec<String>>> {
-    WAITING.lock().unwrap_or_else(PoisonError::into_inner)
 }

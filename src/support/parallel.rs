@@ -1,13 +1,12 @@
 //! Spreading jobs over threads.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::num::NonZero;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError, mpsc};
-use std::thread;
+use std::sync::{Mutex, mpsc};
+use std::thread::{self, Scope};
 
-use super::STACK_BYTES;
+use super::{STACK_BYTES, locked};
 
 /// How many results each worker may be ahead of the one that is due.
 const LEAD: usize = 256;
@@ -28,32 +27,35 @@ pub fn map_in_order<Worker: Send, Job, Output: Send, Early>(
     work: impl Fn(&mut Worker, Job) -> Output + Sync,
     mut consume: impl FnMut(Output) -> ControlFlow<Early>,
 ) -> Result<Option<Early>, NoThread> {
-    // A job needs a ticket, which comes back when its result is consumed.
+    // A job needs a ticket, which comes back when its result is consumed. So there is always a
+    // free slot for that result.
+    let slots = Vec::from_iter((0..LEAD * workers.len()).map(|_| Mutex::new(None)));
     let (tickets, ticket_office) = mpsc::channel();
-    (0..LEAD * workers.len()).for_each(|_| tickets.send(()).unwrap_or_default());
+    slots.iter().for_each(|_| tickets.send(()).unwrap_or_default());
     let jobs = Mutex::new(ticket_office.into_iter().zip(jobs.enumerate()).fuse());
-    let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let (next_job, work) = (&next_job, &work);
+    let (next_job, slot) =
+        (&|| locked(&jobs).next(), &|index: usize| locked(&slots[index % slots.len()]));
+    let work = &work;
     thread::scope(move |scope| {
-        let (sender, receiver) = mpsc::channel();
+        let (finishing, finished) = mpsc::channel();
         for worker in workers {
-            let sender = sender.clone();
+            let finishing = finishing.clone();
             let run = move || {
                 while let Some(((), (index, job))) = next_job() {
-                    if sender.send((index, work(worker, job))).is_err() {
+                    let output = work(worker, job);
+                    *slot(index) = Some(output);
+                    if finishing.send(()).is_err() {
                         break;
                     }
                 }
             };
-            let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            builder.spawn_scoped(scope, run).map_err(NoThread)?;
+            spawn(scope, Box::new(run))?;
         }
-        drop(sender);
+        drop(finishing);
 
-        let (mut early_results, mut due) = (BTreeMap::new(), 0);
-        for (index, output) in receiver {
-            early_results.insert(index, output);
-            while let Some(output) = early_results.remove(&due) {
+        let (mut due, take) = (0, |index| slot(index).take());
+        for () in finished {
+            while let Some(output) = take(due) {
                 due += 1;
                 if let ControlFlow::Break(early) = consume(output) {
                     return Ok(Some(early));
@@ -63,6 +65,15 @@ pub fn map_in_order<Worker: Send, Job, Output: Send, Early>(
         }
         Ok(None)
     })
+}
+
+/// The job is boxed so that this is compiled only once.
+fn spawn<'a>(scope: &'a Scope<'a, '_>, job: Box<dyn FnOnce() + Send + 'a>) -> Result<(), NoThread> {
+    thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn_scoped(scope, job)
+        .map(drop)
+        .map_err(NoThread)
 }
 
 #[cfg(test)]

@@ -1,7 +1,9 @@
 //! Ending a search from another thread.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex};
+
+use crate::support::locked;
 
 /// Ends a search from any thread, even before it has begun. Use a new one for each search.
 ///
@@ -81,7 +83,7 @@ impl StopHandle {
         if cfg!(target_family = "wasm") {
             return;
         }
-        let guard = self.0.lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let guard = locked(&self.0.lock);
         let is_held = |(): &mut ()| !self.is_stopped() && (is_infinite || self.is_pondering());
         drop(self.0.changed.wait_while(guard, is_held));
     }

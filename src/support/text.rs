@@ -8,12 +8,12 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if is_unprintable(c) { stand_in(c) } else { c }).collect()
 }
 
-/// A short, printable copy of the text in quotes, for an error message.
 /// A control character, or one that turns round the direction of the text after it.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// A short, printable copy of the text in quotes, for an error message.
 pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(LONGEST_QUOTE) {
         Some((end, _)) => format!("'{}...'", printable(&text[..end])),

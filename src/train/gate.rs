@@ -28,12 +28,9 @@ impl Gate {
         holder: &Arc<Network>,
         progress: &dyn Progress,
     ) -> Result<Tally, TrainError> {
-        let mut boards = Vec::new();
+        let (mut boards, player) = (Vec::new(), |it| Engine::for_self_play(Arc::clone(it)));
         for _ in 0..self.threads {
-            boards.push([
-                Engine::for_self_play(Arc::clone(challenger))?,
-                Engine::for_self_play(Arc::clone(holder))?,
-            ]);
+            boards.push([player(challenger)?, player(holder)?]);
         }
         let mut tally = Tally::default();
         progress.begin("gating", self.pairs);

@@ -45,8 +45,6 @@ pub enum TrainError {
     /// A file is readable, but not what it should be.
     #[error("{path}: {1}", path = printable(&.0.to_string_lossy()))]
     Content(PathBuf, String),
-    #[error("cannot start the threads: {0}")]
-    Threads(String),
     #[error("the data holds no position to learn from")]
     NoPositions,
     #[error("a network can be widened and given more buckets or inputs, but not made smaller")]

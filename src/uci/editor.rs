@@ -2,7 +2,7 @@
 
 use std::io;
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ use super::completion::{self, Completion};
 use super::output::Output;
 use super::server::Server;
 use crate::chess::Position;
+use crate::support::locked;
 
 const PROMPT: &str = "> ";
 const HISTORY_LINES: usize = 1000;
@@ -112,7 +113,7 @@ impl Completer for Helper {
         cursor: usize,
         _: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let position = *self.position.lock().unwrap_or_else(PoisonError::into_inner);
+        let position = *locked(&self.position);
         match completion::complete(&line[..cursor], position) {
             Completion::Words { start, words } => {
                 let pair = |word: String| Pair { replacement: format!("{word} "), display: word };

@@ -3,13 +3,14 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::{File, OpenOptions};
 use std::io::Write;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use vampirc_uci::{Serializable, UciMessage};
 
 use super::reply;
 use crate::engine::options::unless_unset;
+use crate::support::locked;
 use crate::support::text::printable;
 
 const USUAL_COLUMNS: usize = 80;
@@ -52,14 +53,14 @@ impl Output {
 
     /// Leaves lines for the next `flush`, and so never waits.
     pub fn enqueue(&self, text: &str) {
-        let mut queue = self.queue();
-        record(&mut self.log(), "<<", text);
+        let mut queue = locked(&self.queue);
+        record(&mut locked(&self.log), "<<", text);
         queue.extend([text, "\n"]);
     }
 
     pub fn flush(&self) {
-        let mut sink = self.sink.lock().unwrap_or_else(PoisonError::into_inner);
-        let lines = std::mem::take(&mut *self.queue());
+        let mut sink = locked(&self.sink);
+        let lines = std::mem::take(&mut *locked(&self.queue));
         if !lines.is_empty() {
             sink(&lines);
         }
@@ -78,29 +79,21 @@ impl Output {
     }
 
     pub fn record_input(&self, line: &[u8]) {
-        record(&mut self.log(), ">>", &String::from_utf8_lossy(line));
+        record(&mut locked(&self.log), ">>", &String::from_utf8_lossy(line));
     }
 
     /// Adds to the file, so that naming an old one loses nothing.
     pub fn log_to(&self, path: &OsStr) -> Result<(), String> {
         let Some(path) = unless_unset(path) else {
-            *self.log() = None;
+            *locked(&self.log) = None;
             return Ok(());
         };
-        if self.log().as_ref().is_none_or(|(old, _)| old != path) {
+        if locked(&self.log).as_ref().is_none_or(|(old, _)| old != path) {
             let opened = OpenOptions::new().append(true).create(true).open(path);
             let file = opened.map_err(|cause| format!("{}: {cause}", path.display()))?;
-            *self.log() = Some((path.to_owned(), file));
+            *locked(&self.log) = Some((path.to_owned(), file));
         }
         Ok(())
-    }
-
-    fn queue(&self) -> MutexGuard<'_, String> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn log(&self) -> MutexGuard<'_, Option<(OsString, File)>> {
-        self.log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,14 +1,14 @@
 //! A `go`, as the reading thread and the executor's thread share it.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::command::Command;
 use super::executor::Executor;
 use super::go::Go;
 use super::output::Output;
 use super::view::View;
-use crate::support::StopHandle;
+use crate::support::{StopHandle, locked};
 
 pub struct SearchOrder {
     pub go: Go,
@@ -31,7 +31,7 @@ impl SearchOrder {
 
     /// Searches, on the executor's thread.
     pub fn run(&self, executor: &mut Executor, output: &Output) {
-        let (view, mut stage) = (executor.view(), self.stage());
+        let (view, mut stage) = (executor.view(), locked(&self.stage));
         if let Stage::Waiting(questions) = &*stage {
             questions.iter().for_each(|question| output.enqueue(&view.answer(question)));
         }
@@ -49,7 +49,7 @@ impl SearchOrder {
 
     /// The answer, or `None` if it will be given when the search begins.
     pub fn ask(&self, question: Command) -> Option<String> {
-        match &mut *self.stage() {
+        match &mut *locked(&self.stage) {
             Stage::Waiting(questions) => {
                 questions.push(question);
                 None
@@ -59,12 +59,12 @@ impl SearchOrder {
     }
 
     pub fn has_open_questions(&self) -> bool {
-        matches!(&*self.stage(), Stage::Waiting(questions) if !questions.is_empty())
+        matches!(&*locked(&self.stage), Stage::Waiting(questions) if !questions.is_empty())
     }
 
     /// Why a `move` or `undo` would fail, so that a slip of the finger does not cost the analysis.
     pub fn refusal_of(&self, command: &Command) -> Option<String> {
-        match (&*self.stage(), command) {
+        match (&*locked(&self.stage), command) {
             (Stage::Begun(view), Command::Move(_) | Command::Undo(_)) => view.after(command).err(),
             _ => None,
         }
@@ -74,9 +74,5 @@ impl SearchOrder {
     pub fn withdraw(&self) {
         self.is_withdrawn.store(true, SeqCst);
         self.stop.stop();
-    }
-
-    fn stage(&self) -> MutexGuard<'_, Stage> {
-        self.stage.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

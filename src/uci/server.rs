@@ -4,7 +4,7 @@
 
 use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ use super::search_order::SearchOrder;
 use crate::chess::Position;
 use crate::engine::Engine;
 use crate::support::lines::LongLine;
-use crate::support::{STACK_BYTES, StopHandle};
+use crate::support::{STACK_BYTES, StopHandle, locked};
 
 /// Scripts pipe `go perft 5` and `quit` in one go, so a count gets this long to finish.
 const GRACE: Duration = Duration::from_millis(600);
@@ -73,7 +73,7 @@ impl Server {
                     Order::Other(command, stop) => executor.execute(command, &stop),
                 }
                 if is_on_terminal {
-                    *shared_position.lock().unwrap_or_else(PoisonError::into_inner) =
+                    *locked(&shared_position) =
                         executor.view().game.ok().map(|game| *game.position());
                 }
             }

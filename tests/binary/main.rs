@@ -1,41 +1,34 @@
 //! The real binary, as GUIs, scripts and people use it.
 
-#[cfg(feature = "tools")]
 mod analysis;
-#[cfg(feature = "tools")]
 mod games;
-#[cfg(all(unix, feature = "tools"))]
+#[cfg(unix)]
 mod matches;
-#[cfg(all(unix, feature = "tools"))]
+#[cfg(unix)]
 mod other_engines;
-#[cfg(feature = "tools")]
 mod reading;
-#[cfg(all(unix, feature = "tools"))]
+#[cfg(unix)]
 mod refereeing;
-#[cfg(feature = "tools")]
 mod released;
-#[cfg(feature = "tools")]
 mod review;
-#[cfg(all(unix, feature = "tools"))]
+#[cfg(unix)]
 mod running;
-#[cfg(all(unix, feature = "tools"))]
+#[cfg(unix)]
 mod saving;
-#[cfg(all(unix, feature = "tools"))]
+#[cfg(unix)]
 mod scripted;
-#[cfg(all(unix, feature = "tools"))]
+#[cfg(unix)]
 mod settings;
-#[cfg(all(target_os = "linux", feature = "tools"))]
+#[cfg(target_os = "linux")]
 mod shortage;
-#[cfg(all(unix, feature = "tools"))]
+#[cfg(unix)]
 mod stopping;
-#[cfg(all(unix, feature = "tools"))]
+#[cfg(unix)]
 mod tournaments;
-#[cfg(feature = "tools")]
 mod training;
-#[cfg(all(unix, feature = "tools"))]
+#[cfg(unix)]
 mod tuning;
 mod uci;
-#[cfg(feature = "tools")]
 mod variety;
 
 use std::io::Write;

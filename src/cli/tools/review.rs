@@ -151,10 +151,10 @@ impl Args {
     }
 
     fn finish(&self, outputs: Outputs, reviewed: Result<()>, stop: &StopHandle) -> Result<Status> {
-        let summary = outputs.summary();
+        let summary = &outputs.summary;
         let summary =
             if self.json { console::json(&SummaryJson::new(summary)) } else { summary.to_string() };
-        let (is_empty, has_bad_games) = (outputs.is_empty(), outputs.has_bad_games());
+        let (is_empty, has_bad_games) = (outputs.is_empty(), outputs.has_bad_games);
         let is_finished = reviewed.is_ok() && !stop.is_stopped();
         let tell = |name: PathBuf| warn(format!("the finished games are in {}", name.display()));
         // The error that is returned is not shown after Ctrl-C, nor after another one.

@@ -26,18 +26,12 @@ mod tree;
 mod words;
 mod writer;
 
-#[cfg(feature = "tools")]
-pub use game_file::GameFile;
-#[cfg(feature = "tools")]
-pub use names::{name_key, name_words};
 pub use pieces::PieceLetters;
 pub use reader::{BadGame, Dialect, Entry, Reader};
-#[cfg(feature = "tools")]
-pub use revision::Revision;
-#[cfg(feature = "tools")]
-pub use slot::Slot;
 pub use tree::{Line, PgnGame, Ply, prose};
 pub use words::without_number;
+#[cfg(feature = "tools")]
+pub use {game_file::GameFile, names::name_key, names::name_words, revision::Revision, slot::Slot};
 
 #[cfg(all(test, feature = "tools"))]
 mod tests;

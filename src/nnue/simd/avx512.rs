@@ -3,6 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+pub use super::avx2::difference;
 use super::{ACTIVATION_ONE, Block, LANDINGS, LANES, QuadBlock, STEPS, narrow_activations};
 use crate::chess::Square;
 

@@ -87,3 +87,9 @@ pub fn sum_dot([a, b, c]: [&Block; 3], other: &Block) -> i32 {
         .map(|lane| i32::from(sum(lane)) * i32::from(other.0[lane]))
         .fold(0, i32::wrapping_add)
 }
+
+/// Never inlined, so that a caller pays for no stack frame of the level that it does not run.
+#[inline(never)]
+pub fn run<T>(job: impl FnOnce() -> T) -> T {
+    job()
+}

@@ -13,6 +13,7 @@ mod simd128;
 
 use std::fmt;
 
+pub use self::baseline::run as run_plainly;
 use super::ACTIVATION_ONE;
 pub use super::architecture::LANES;
 use crate::chess::{Bitboard, Square};
@@ -89,6 +90,27 @@ enum Level {
     Simd128,
 }
 
+/// Calls the level's own version of a function.
+macro_rules! kernel {
+    ($simd:ident, $name:ident $arguments:tt) => {
+        // SAFETY: a level exists only if the processor has its instructions.
+        #[allow(unused_unsafe)]
+        unsafe {
+            match $simd.0 {
+                Level::Baseline => baseline::$name $arguments,
+                #[cfg(target_arch = "x86_64")]
+                Level::Avx2 => avx2::$name $arguments,
+                #[cfg(target_arch = "x86_64")]
+                Level::Avx512 => avx512::$name $arguments,
+                #[cfg(target_arch = "aarch64")]
+                Level::Neon => neon::$name $arguments,
+                #[cfg(target_feature = "simd128")]
+                Level::Simd128 => simd128::$name $arguments,
+            }
+        }
+    };
+}
+
 impl Simd {
     /// The levels that this processor runs, slowest first.
     pub fn available() -> Vec<Self> {
@@ -115,38 +137,32 @@ impl Simd {
     /// so mark the closure and its callees `#[inline(always)]`.
     #[inline(always)]
     pub fn run<T>(self, job: impl FnOnce() -> T) -> T {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this level exists only if `avx2::is_detected`.
-            Level::Avx2 => unsafe { avx2::run(job) },
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this level exists only if `avx512::is_detected`.
-            Level::Avx512 => unsafe { avx512::run(job) },
-            _ => run_plainly(job),
-        }
+        kernel!(self, run(job))
     }
 
     /// Like `run`, and the job gets the level as a constant, which rids it of the others' code.
     #[inline(always)]
     pub fn run_with_level<T>(self, job: impl FnOnce(Self) -> T) -> T {
         macro_rules! with {
-            ($level:expr) => {
-                Self($level).run(
+            ($level:ident, $run:path) => {
+                $run(
                     #[inline(always)]
-                    move || job(Self($level)),
+                    move || job(Self(Level::$level)),
                 )
             };
         }
         match self.0 {
-            Level::Baseline => with!(Level::Baseline),
+            Level::Baseline => with!(Baseline, baseline::run),
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => with!(Level::Avx2),
+            // SAFETY: this level exists only if `avx2::is_detected`.
+            Level::Avx2 => unsafe { with!(Avx2, avx2::run) },
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => with!(Level::Avx512),
+            // SAFETY: this level exists only if `avx512::is_detected`.
+            Level::Avx512 => unsafe { with!(Avx512, avx512::run) },
             #[cfg(target_arch = "aarch64")]
-            Level::Neon => with!(Level::Neon),
+            Level::Neon => with!(Neon, baseline::run),
             #[cfg(target_feature = "simd128")]
-            Level::Simd128 => with!(Level::Simd128),
+            Level::Simd128 => with!(Simd128, baseline::run),
         }
     }
 
@@ -166,15 +182,7 @@ impl Simd {
     /// fills, which take no branch.
     #[inline(always)]
     pub(super) fn slider_attacks(self, sliders: [[u64; 4]; 2], empty: u64) -> [[u64; 4]; 2] {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this level exists only if `avx2::is_detected`.
-            Level::Avx2 => unsafe { avx2::slider_attacks(sliders, empty) },
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this level exists only if `avx512::is_detected`.
-            Level::Avx512 => unsafe { avx512::slider_attacks(sliders, empty) },
-            _ => baseline::slider_attacks(sliders, empty),
-        }
+        kernel!(self, slider_attacks(sliders, empty))
     }
 
     /// Puts in `left` the squares of each own set that are `changed` or not in the other's. Returns
@@ -186,88 +194,31 @@ impl Simd {
         changed: u64,
         left: &mut [u64; 16],
     ) -> u32 {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: these levels exist only if `avx2::is_detected`.
-            Level::Avx2 | Level::Avx512 => unsafe { avx2::difference(sets, changed, left) },
-            _ => baseline::difference(sets, changed, left),
-        }
+        kernel!(self, difference(sets, changed, left))
     }
 
     /// The square's bit of each of eight bitboards.
     #[inline(always)]
     pub(super) fn bits_at(self, boards: &[u64; 8], square: Square) -> u8 {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this level exists only if `avx2::is_detected`.
-            Level::Avx2 => unsafe { avx2::bits_at(boards, square) },
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this level exists only if `avx512::is_detected`.
-            Level::Avx512 => unsafe { avx512::bits_at(boards, square) },
-            #[cfg(target_arch = "aarch64")]
-            // SAFETY: this level exists only if NEON was detected.
-            Level::Neon => unsafe { neon::bits_at(boards, square) },
-            #[cfg(target_feature = "simd128")]
-            Level::Simd128 => simd128::bits_at(boards, square),
-            Level::Baseline => baseline::bits_at(boards, square),
-        }
+        kernel!(self, bits_at(boards, square))
     }
 
     /// For each lane, the sum of its weights times the narrow activations.
     #[inline(always)]
     pub(super) fn project(self, accumulator: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES] {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this level exists only if `avx2::is_detected`.
-            Level::Avx2 => unsafe { avx2::project(accumulator, weights) },
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this level exists only if `avx512::is_detected`.
-            Level::Avx512 => unsafe { avx512::project(accumulator, weights) },
-            #[cfg(target_arch = "aarch64")]
-            // SAFETY: this level exists only if NEON was detected.
-            Level::Neon => unsafe { neon::project(accumulator, weights) },
-            #[cfg(target_feature = "simd128")]
-            Level::Simd128 => simd128::project(accumulator, weights),
-            Level::Baseline => baseline::project(accumulator, weights),
-        }
+        kernel!(self, project(accumulator, weights))
     }
 
     /// The dot product of the sum of three blocks with another.
     #[inline(always)]
     pub(super) fn sum_dot(self, terms: [&Block; 3], other: &Block) -> i32 {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this level exists only if `avx2::is_detected`.
-            Level::Avx2 => unsafe { avx2::sum_dot(terms, other) },
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this level exists only if `avx512::is_detected`.
-            Level::Avx512 => unsafe { avx512::sum_dot(terms, other) },
-            #[cfg(target_arch = "aarch64")]
-            // SAFETY: this level exists only if NEON was detected.
-            Level::Neon => unsafe { neon::sum_dot(terms, other) },
-            #[cfg(target_feature = "simd128")]
-            Level::Simd128 => simd128::sum_dot(terms, other),
-            Level::Baseline => baseline::sum_dot(terms, other),
-        }
+        kernel!(self, sum_dot(terms, other))
     }
 
     /// The sum, over both rows, of each weight times its SCReLU: the clipped activation, squared.
     #[inline(always)]
     pub(super) fn screlu_dot(self, accumulator: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
-        match self.0 {
-            Level::Baseline => baseline::dot(accumulator, weights),
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this level exists only if `avx2::is_detected`.
-            Level::Avx2 => unsafe { avx2::dot(accumulator, weights) },
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: this level exists only if `avx512::is_detected`.
-            Level::Avx512 => unsafe { avx512::dot(accumulator, weights) },
-            #[cfg(target_arch = "aarch64")]
-            // SAFETY: this level exists only if NEON was detected.
-            Level::Neon => unsafe { neon::dot(accumulator, weights) },
-            #[cfg(target_feature = "simd128")]
-            Level::Simd128 => simd128::dot(accumulator, weights),
-        }
+        kernel!(self, dot(accumulator, weights))
     }
 }
 
@@ -275,10 +226,4 @@ impl fmt::Display for Simd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&format!("{:?}", self.0).to_lowercase())
     }
-}
-
-/// Never inlined, so that a caller pays for no stack frame of the level that it does not run.
-#[inline(never)]
-fn run_plainly<T>(job: impl FnOnce() -> T) -> T {
-    job()
 }

@@ -3,6 +3,7 @@
 use std::arch::aarch64::*;
 use std::mem::transmute;
 
+pub use super::baseline::{difference, run, slider_attacks};
 use super::{ACTIVATION_ONE, Block, LANES, QuadBlock, narrow_activations};
 use crate::chess::Square;
 
@@ -33,9 +34,9 @@ pub fn dot(accumulator: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
 #[inline]
 #[target_feature(enable = "neon")]
 pub fn bits_at(boards: &[u64; 8], square: Square) -> u8 {
-    // SAFETY: both pairs of types are plain integers of one size.
-    let (bytes, weights): ([uint8x16_t; 4], uint8x8_t) =
-        unsafe { (transmute(*boards), transmute(0x8040_2010_0804_0201_u64)) };
+    // SAFETY: both types are 64 bytes of plain integers.
+    let bytes: [uint8x16_t; 4] = unsafe { transmute(*boards) };
+    let weights = vcreate_u8(0x8040_2010_0804_0201);
     let places = vadd_u8(vcreate_u8(0x3830_2820_1810_0800), vdup_n_u8(square.rank()));
     let ranks = vqtbl4_u8(uint8x16x4_t(bytes[0], bytes[1], bytes[2], bytes[3]), places);
     vaddv_u8(vand_u8(vtst_u8(ranks, vdup_n_u8(1 << square.file())), weights))

@@ -3,6 +3,7 @@
 use std::arch::wasm32::*;
 use std::mem::transmute;
 
+pub use super::baseline::{difference, run, slider_attacks};
 use super::{ACTIVATION_ONE, Block, LANES, QuadBlock, narrow_activations};
 use crate::chess::Square;
 
@@ -58,7 +59,7 @@ pub fn project(accumulator: [&[Block]; 2], weights: &[QuadBlock]) -> [i32; LANES
                 let activations =
                     u16x8_extend_low_u8x16(u32x4_splat(u32::from_le_bytes(activations)));
                 // SAFETY: both types are 128 bytes of plain integers.
-                let weights: &[[v128; 4]; 2] = &unsafe { transmute(weights.0) };
+                let weights: [[v128; 4]; 2] = unsafe { transmute(weights.0) };
                 for ([low, high], &weights) in totals.iter_mut().zip(&weights[half]) {
                     *low = i32x4_add(
                         *low,

@@ -109,11 +109,8 @@ impl Search<'_> {
         );
         let piece_to = PieceTo::new(position, mv);
         self.histories.reward_continuation(earlier, piece_to, bonus);
-        self.histories.reward_continuation(
-            [self.stack.distant_move(node.ply)],
-            piece_to,
-            bonus / 2,
-        );
+        let distant = self.stack.before(node.ply, 4).piece_to;
+        self.histories.reward_continuation([distant], piece_to, bonus / 2);
         self.histories.reward_pawns(position, piece_to, bonus);
     }
 }

@@ -26,7 +26,8 @@ impl Search<'_> {
         if node.depth <= 0 {
             return self.quiesce::<K>(node.position, node.ply, node.alpha, node.beta);
         }
-        let (Break(value) | Continue(value)) = self.simd.run(
+        let (Break(value) | Continue(value)) = K::run(
+            self.simd,
             #[inline(always)]
             || self.node_steps::<K>(&mut node),
         );

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 
 use crate::chess::{Move, Position};
+use crate::nnue::{Simd, run_plainly};
 use crate::search::transposition::Entry;
 use crate::search::{Bound, tunables, value};
 
@@ -16,6 +17,12 @@ pub trait NodeType {
     const IS_ROOT: bool = false;
     /// Whether the window is open, and the best line is wanted.
     const IS_PV: bool = true;
+
+    /// PV nodes are too few to be worth compiling for each instruction set.
+    #[inline(always)]
+    fn run<T>(simd: Simd, steps: impl FnOnce() -> T) -> T {
+        if Self::IS_PV { run_plainly(steps) } else { simd.run(steps) }
+    }
 }
 
 pub struct Root;

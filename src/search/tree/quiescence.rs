@@ -19,7 +19,8 @@ impl Search<'_> {
         alpha: i32,
         beta: i32,
     ) -> i32 {
-        self.simd.run(
+        K::run(
+            self.simd,
             #[inline(always)]
             move || {
                 let (Break(value) | Continue(value)) =

@@ -61,11 +61,6 @@ impl Stack {
     pub fn earlier_moves(&self, ply: usize) -> [PieceTo; 2] {
         [self.before(ply, 1).piece_to, self.before(ply, 2).piece_to]
     }
-
-    /// The same side's move before its last, which continuation history follows for ordering alone.
-    pub fn distant_move(&self, ply: usize) -> PieceTo {
-        self.before(ply, 4).piece_to
-    }
 }
 
 impl Index<usize> for Stack {

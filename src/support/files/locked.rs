@@ -189,9 +189,7 @@ impl Locked {
     pub(super) fn replace(mut self, draft: &mut Draft) -> io::Result<()> {
         let _change = CHANGES.read();
         let [named, recovery] = [DRAFT, RECOVERY].map(|it| self.path.with_added_extension(it));
-        let new = draft.save_as(&named)?;
-        let can_rename = make_alike(&new, &self.metadata()?);
-        drop(new);
+        let can_rename = make_alike(&draft.save_as(&named)?, &self.metadata()?);
         fs::rename(&named, if can_rename { &self.path } else { &recovery })
             .inspect_err(|_| drop(fs::remove_file(&named)))?;
         self.is_provisional = false;

@@ -24,6 +24,7 @@ use super::{Blend, Model, TrainError, floats};
 use crate::nnue::Network;
 use crate::nnue::policy::Policy;
 use crate::support::files::{self, Replacement};
+use crate::support::parallel::NoThread;
 use crate::support::progress::Progress;
 use crate::support::random::random_stream;
 
@@ -190,7 +191,7 @@ impl<'a> Fitting<'a> {
             pool: ThreadPoolBuilder::new()
                 .num_threads(fit.threads)
                 .build()
-                .map_err(|cause| TrainError::Threads(cause.to_string()))?,
+                .map_err(|cause| NoThread(std::io::Error::other(cause)))?,
             batches: Default::default(),
             batch_stretches: batch_stretches as usize,
             weight_decay,

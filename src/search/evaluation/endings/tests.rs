@@ -57,9 +57,9 @@ fn random_ending(random: &mut Xoshiro256PlusPlus) -> Option<Position> {
 }
 
 #[test]
-#[ignore = "needs SPIELMANN_TEST_DATA"]
+#[ignore = "needs python-chess's data"]
 fn no_rule_calls_a_win_a_draw_and_king_and_pawn_is_exact() {
-    let (tables, _) = SyzygyFiles::open(crate::test_data("syzygy").as_os_str());
+    let (tables, _) = SyzygyFiles::open(crate::TEST_TABLES.as_ref());
     let (mut random, mut draws) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
     for position in (0..300_000).filter_map(|_| random_ending(&mut random)) {
         let result = || tables.result(&position).unwrap().signum();
