@@ -7,12 +7,9 @@ set -euo pipefail
 count() { "$1" "bench ${2-}" | cut -d ' ' -f 1; }
 expect() { [[ $2 == "$3" ]] || { echo "$1 searches $2 nodes, not $3" >&2; exit 1; }; }
 
-wanted=$(git log -1 --format=%B --grep='^Bench: ' 2> /dev/null | sed -n 's/^Bench: //p' || true)
-if [[ -n $wanted ]]; then
-    expect "$1" "$(count "$1")" "$wanted"
-else
-    echo "There is no Bench line in the history to check." >&2
-fi
+wanted=$(git log -1 --format=%B --grep='^Bench: ' | sed -n 's/^Bench: //p')
+[[ -n $wanted ]] || { echo "no commit has a Bench line; is the clone shallow?" >&2; exit 1; }
+expect "$1" "$(count "$1")" "$wanted"
 short=$(count "$1" 7)
 for other in "${@:2}"; do
     expect "$other" "$(count "$other" 7)" "$short"

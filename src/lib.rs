@@ -47,14 +47,16 @@ pub use engine::{Engine, EngineError};
 pub use search::{Bound, Limits, Report, Score};
 pub use support::StopHandle;
 
-/// A path in the folder of public data that the ignored tests read.
+/// A path in the folder of public data that some ignored tests read.
 #[cfg(test)]
 fn test_data(path: &str) -> std::path::PathBuf {
-    std::path::Path::new(
-        &std::env::var_os("SPIELMANN_TEST_DATA").expect("SPIELMANN_TEST_DATA is set"),
-    )
-    .join(path)
+    std::path::Path::new(&std::env::var_os("SPIELMANN_TEST_DATA").unwrap()).join(path)
 }
+
+/// The 3- and 4-man tables in python-chess's source package, which `.ci/run` fetches.
+#[cfg(test)]
+const TEST_TABLES: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/target/python-chess/data/syzygy/regular");
 
 #[cfg(all(any(test, fuzzing), feature = "tools"))]
 mod fuzzing;

@@ -12,7 +12,7 @@ jobs:
     container: rust:1.95-bookworm
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           # The bench count is checked against the history.
           fetch-depth: 0

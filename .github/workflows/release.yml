@@ -38,7 +38,7 @@ jobs:
           dnf install -y gcc git tar gzip
           curl -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
           echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET"
       - run: cargo +1.95 build --release --locked --target "$TARGET"
       - name: Bench and pack
@@ -51,7 +51,7 @@ jobs:
           else
             tar -czf "dist/spielmann-$TARGET.tar.gz" spielmann README.md LICENSE docs
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist
@@ -62,7 +62,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - name: Every platform searches the same nodes

@@ -154,9 +154,9 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "needs SPIELMANN_TEST_DATA"]
+    #[ignore = "needs python-chess's data"]
     fn tables_give_a_win_only_if_it_comes_before_the_fifty_move_rule() {
-        let tables = Adjudication::open_tables(crate::test_data("syzygy").as_os_str(), drop).ok();
+        let tables = Adjudication::open_tables(crate::TEST_TABLES.as_ref(), drop).ok();
         let adjudication = Adjudication { by_scores: None, tables, max_moves: None };
         for (fen, expected) in [
             ("8/8/3k4/8/8/8/8/R3K3 b - - 0 1", Some(Verdict::Win(Color::White))),

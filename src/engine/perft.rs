@@ -89,6 +89,18 @@ mod tests {
         assert_eq!(check("4k3/8/8/8/8/8/8/rRK5 w B - 0 1 ;D1 5", u64::MAX), 1);
     }
 
+    #[test]
+    fn chess960_counts_agree_with_shakmaty() {
+        for start in (0..Position::CHESS960_COUNT).step_by(7).map(Position::chess960) {
+            // With only kings and rooks on the back ranks, castling comes at once.
+            let fen = start.to_string().replace(['n', 'b', 'q', 'N', 'B', 'Q'], "1");
+            let (board, _) = fen.split_once(' ').unwrap();
+            let fen = format!("{board} w KQkq - 0 1");
+            let count = shakmaty::perft(&crate::chess::tests::oracle(&fen.parse().unwrap()), 3);
+            assert_eq!(check(&format!("{fen} ;D3 {count}"), u64::MAX), 1);
+        }
+    }
+
     /// `SPIELMANN_PERFT_NODES` raises the size of the largest count that is checked.
     #[test]
     #[ignore = "needs SPIELMANN_TEST_DATA"]

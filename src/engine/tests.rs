@@ -19,7 +19,7 @@ fn at_level(elo: &str) -> Engine {
 }
 
 fn with_tables() -> Engine {
-    engine(&[("SyzygyPath", test_data("syzygy").to_str().unwrap())])
+    engine(&[("SyzygyPath", crate::TEST_TABLES)])
 }
 
 /// The last report of each rank.
@@ -126,7 +126,8 @@ fn on_the_calling_thread_the_search_is_the_same_and_the_longest_line_fits_its_st
         std::thread::Builder::new().stack_size(2 << 20).spawn(job).unwrap().join().unwrap()
     };
     let limits = Limits::new().depth(9);
-    assert_eq!(on_small_stack("startpos", limits.clone()), search(engine(&[]), "startpos", limits));
+    let on_own_thread = search(Engine::new().unwrap(), "startpos", limits.clone());
+    assert_eq!(on_small_stack("startpos", limits), on_own_thread);
     let locked = "4k3/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/4K3 w";
     assert!(!on_small_stack(locked, Limits::new().nodes(500_000)).1.is_empty());
 }
@@ -294,7 +295,7 @@ fn a_missing_folder_and_a_damaged_table_get_one_notice_each() {
 
 #[cfg(target_os = "linux")]
 #[test]
-#[ignore = "needs SPIELMANN_TEST_DATA"]
+#[ignore = "needs python-chess's data"]
 fn tables_are_found_in_two_folders_with_spaces_and_latin_1() {
     use std::os::unix::ffi::OsStrExt;
     let root = tempfile::tempdir().unwrap();
@@ -302,7 +303,7 @@ fn tables_are_found_in_two_folders_with_spaces_and_latin_1() {
         [b"my tables".as_slice(), b"gr\xfcn"].map(|name| root.path().join(OsStr::from_bytes(name)));
     for (folder, file) in folders.iter().zip(["KRvK.rtbw", "KRvK.rtbz"]) {
         fs::create_dir(folder).unwrap();
-        fs::copy(test_data("syzygy").join(file), folder.join(file)).unwrap();
+        fs::copy(Path::new(crate::TEST_TABLES).join(file), folder.join(file)).unwrap();
     }
     let mut engine = engine(&[]);
     engine.set_option("SyzygyPath", std::env::join_paths(folders).unwrap()).unwrap();
@@ -310,7 +311,7 @@ fn tables_are_found_in_two_folders_with_spaces_and_latin_1() {
 }
 
 #[test]
-#[ignore = "needs SPIELMANN_TEST_DATA"]
+#[ignore = "needs python-chess's data"]
 fn tables_mate_in_time_after_a_repetition_and_with_the_clock_running() {
     let game = Game::parse("8/8/8/4k3/8/8/8/R3K3 w - - 60 90", "Ra2 Kd5 Ra1 Ke5");
     assert_eq!(
@@ -320,7 +321,7 @@ fn tables_mate_in_time_after_a_repetition_and_with_the_clock_running() {
 }
 
 #[test]
-#[ignore = "needs SPIELMANN_TEST_DATA"]
+#[ignore = "needs python-chess's data"]
 fn tables_hide_no_line_and_are_probed_in_the_search() {
     let mut engine = with_tables();
     let below_root =
@@ -340,7 +341,7 @@ fn tables_hide_no_line_and_are_probed_in_the_search() {
 }
 
 #[test]
-#[ignore = "needs SPIELMANN_TEST_DATA"]
+#[ignore = "needs python-chess's data"]
 fn a_rounded_distance_at_the_fifty_move_limit_is_no_proven_win() {
     let score = |clock: u32| {
         let game = Game::parse(&format!("7K/8/4N3/8/4kB2/8/8/8 w - - {clock} 80"), "");

@@ -164,9 +164,9 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "needs SPIELMANN_TEST_DATA and python-chess"]
+    #[ignore = "needs python-chess and its data"]
     fn moves_and_weights_agree_with_python_chess() {
-        let path = crate::test_data("polyglot/pychess_book.bin");
+        let path = Path::new(crate::TEST_TABLES).join("../../polyglot/performance.bin");
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/peers/list_book.py");
         let listing =
             std::process::Command::new("python3").arg(script).arg(&path).output().unwrap();

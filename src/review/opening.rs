@@ -52,7 +52,7 @@ mod tests {
 
     #[test]
     #[ignore = "needs SPIELMANN_TEST_DATA"]
-    fn the_names_of_club_games_agree_with_their_tags() {
+    fn the_names_of_public_club_games_agree_with_their_tags() {
         let text = std::fs::read(crate::test_data("club/lichess-2025.pgn")).unwrap();
         let games: Vec<_> =
             Reader::of_bytes(&text[..]).map(|it| it.unwrap().game.unwrap()).collect();

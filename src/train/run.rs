@@ -55,7 +55,7 @@ impl Run {
     /// Learns until the time is used up, and returns the path of the best network.
     pub fn learn(&self, progress: &dyn Progress) -> Result<PathBuf, TrainError> {
         let mut learner = self.open(progress)?;
-        while learner.has_time() {
+        while learner.has_time() || learner.state.generations.is_empty() {
             learner.next_generation()?;
         }
         Ok(self.folder.join("best.nnue"))

@@ -123,3 +123,26 @@ fn weights_of_version_1_open_whole() {
     let network = load_network(&fixture("exact.nnue")).unwrap();
     assert!(model.quantised() == network && model != Model::from_network(&network));
 }
+
+/// Whether the first generation was kept, and how the best network then scores against the start.
+fn first_generation(start: &Network, positions: u64) -> (bool, f64) {
+    let folder = tempfile::tempdir().unwrap();
+    let state = fs::read_to_string(fixture("version-1-run.json")).unwrap();
+    fs::write(folder.path().join("run.json"), state.replace("100000", &positions.to_string()))
+        .unwrap();
+    fs::write(folder.path().join("generation-000.nnue"), start.to_bytes()).unwrap();
+    let (folder, duration) = (folder.path().to_owned(), Duration::MAX);
+    let run = Run { folder, duration, start: None, soft_nodes: Some(20), seed: 1, threads: 2 };
+    run.open(&Silent).unwrap().next_generation().unwrap();
+    let best = load_network(&run.folder.join("best.nnue")).unwrap();
+    let gate = gate::Gate { pairs: 30, seed: 1, threads: 2 };
+    (best != *start, gate.play(&best.into(), &start.clone().into(), &Silent).unwrap().score())
+}
+
+#[test]
+fn a_generation_is_kept_if_it_gains_and_dropped_if_it_loses() {
+    let untrained = Model::untrained(schedule::FIRST, 1).quantised();
+    assert!(matches!(first_generation(&untrained, 100_000), (true, 0.55..)));
+    // With nothing to hold it, a trained network forgets more than these few games teach.
+    assert_eq!(first_generation(&frozen(), 10_000), (false, 0.5));
+}

@@ -1,19 +1,14 @@
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
 
 use serde_json::Value;
 
+use crate::scripted::write_engine;
 use crate::{SPIELMANN, run, run_in};
 
-/// An engine that does `on_go` when asked to move, and leaves a child of its own running.
-fn write_engine(folder: &Path, on_go: &str) {
-    let script = format!(
-        "#!/bin/sh\nsleep 600 >/dev/null &\necho $! >> children\nwhile read -r word _; do case $word in\n\
-         uci) echo 'id name Faulty'; echo uciok;; isready) echo readyok;; go) {on_go};; quit) exit;;\nesac; done\n"
-    );
-    fs::write(folder.join("faulty"), script).unwrap();
-    fs::set_permissions(folder.join("faulty"), fs::Permissions::from_mode(0o755)).unwrap();
+/// It does `on_go` when asked to move, and leaves a child of its own running.
+fn write_faulty_engine(folder: &std::path::Path, on_go: &str) {
+    let child = "uci) sleep 600 >/dev/null & echo $! >>children; echo id name Faulty; echo uciok;;";
+    write_engine(folder, "faulty", &[], &format!("{child} go*) {on_go};;"));
 }
 
 fn is_running(id: &str) -> bool {
@@ -29,16 +24,19 @@ fn a_faulty_engine_loses_each_game_with_the_reason_and_leaves_no_process() {
         ("echo bestmove a1a1", "played the illegal move 'a1a1'"),
         ("echo 'bestmove (none)'", "played the illegal move '(none)'"),
         (
-            "sleep 1.2; case $((n += 1)) in 1) echo bestmove e5;; *) echo bestmove e4;; esac",
+            "sleep 0.1; case $((n += 1)) in 1) echo bestmove e5;; *) echo bestmove e4;; esac",
             "ran out of time",
         ),
         (":", "stopped answering"),
     ] {
         let folder = tempfile::tempdir().unwrap();
-        write_engine(folder.path(), on_go);
+        write_faulty_engine(folder.path(), on_go);
         fs::write(folder.path().join("start.epd"), "4k3/4p3/8/8/8/8/4P3/4K3 w - -").unwrap();
+        let clock =
+            if ["ran out of time", "stopped answering"].contains(&reason) { 0.01 } else { 600.0 };
         let arguments = format!(
-            "match {SPIELMANN} ./faulty --games 2 --clock 1 --depth 1 --openings start.epd --pgn games.pgn --json"
+            "match --engine cmd={SPIELMANN} depth=1 --engine cmd=./faulty tc={clock} \
+             --games 2 --openings start.epd --pgn games.pgn --json"
         );
         let run = run_in(folder.path(), &arguments, "");
         let result: Value = serde_json::from_str(&run.stdout).unwrap();
@@ -82,7 +80,7 @@ fn a_match_that_would_measure_the_wrong_thing_never_starts() {
 #[test]
 fn escape_codes_in_an_engines_file_name_do_not_reach_the_terminal() {
     let folder = tempfile::tempdir().unwrap();
-    write_engine(folder.path(), "exit 1");
+    write_faulty_engine(folder.path(), "exit 1");
     let [plain, odd] = ["faulty", "a\x1b]0;b\u{9b}"].map(|name| folder.path().join(name));
     fs::write(&plain, fs::read_to_string(&plain).unwrap().replace("id name", "id")).unwrap();
     fs::rename(plain, &odd).unwrap();
@@ -97,7 +95,7 @@ fn escape_codes_in_an_engines_file_name_do_not_reach_the_terminal() {
 #[test]
 fn a_game_against_an_engine_that_crashes_is_kept() {
     let folder = tempfile::tempdir().unwrap();
-    write_engine(folder.path(), "exit 1");
+    write_faulty_engine(folder.path(), "exit 1");
     let run = run_in(folder.path(), "play --engine ./faulty --pgn games.pgn", "e4\n");
     assert_eq!((run.code, run.stderr.as_str()), (Some(1), "spielmann: Faulty crashed or exited\n"));
     assert!(fs::read_to_string(folder.path().join("games.pgn")).unwrap().contains("1. e4 *"));

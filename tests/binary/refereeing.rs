@@ -40,11 +40,12 @@ fn repeated_games_count_once_and_cannot_decide_a_test() {
 #[test]
 fn an_engine_that_loads_slowly_plays_and_the_wait_can_be_set() {
     let folder = folder_with_start();
-    let cases = format!("ucinewgame) [ $loaded ] || sleep 2; loaded=1;;\n{SHUFFLE}");
+    let cases = format!("ucinewgame) [ $loaded ] || sleep 0.2; loaded=1;;\n{SHUFFLE}");
     write_engine(folder.path(), "slow", &[], &cases);
     write_engine(folder.path(), "quick", &[], SHUFFLE);
     let arguments = "./slow ./quick --games 2 --nodes 1 --openings a.epd --json";
     assert_eq!(json_of(&play(folder.path(), arguments))["draws"], 2);
+    write_engine(folder.path(), "slow", &[], "ucinewgame) read _;;");
     let run = play(folder.path(), &format!("{arguments} --ready-timeout 1"));
     assert_eq!(run.stderr.matches("was not ready within 1 s").count(), 2, "{run:?}");
 }

@@ -35,6 +35,10 @@ const USES: &[&str] = &[
     "review damaged.pgn --depth 4 --player Bo --json",
     "match SELF SELF --games 2 --depth 1 --json",
     "match SELF SELF --games 2 --depth 1 --sprt 0,10 --json",
+    "match SELF SELF SELF --games 2 --depth 1 --json",
+    "ratings version-1-match.pgn --json",
+    "review games.pgn --depth 4 --puzzles puzzles.epd --html page.html",
+    "practise suite.epd --plain",
     "match SELF ./missing --games 2 --depth 1",
     "train selfplay new.data --network version-1.nnue --positions 1 --nodes 20",
     "train fit version-1.data --from version-1.nnue --epochs 1 -o new.nnue",
@@ -45,7 +49,13 @@ const USES: &[&str] = &[
 
 fn folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["version-1.nnue", "version-1.data", "version-1-game.pgn", "version-1-review.pgn"] {
+    for name in [
+        "version-1.nnue",
+        "version-1.data",
+        "version-1-game.pgn",
+        "version-1-review.pgn",
+        "version-1-match.pgn",
+    ] {
         fs::copy(Path::new(FIXTURES).join(name), folder.path().join(name)).unwrap();
     }
     let damaged = format!("[White \"Cy\"]\n\n1. e5 *\n\n{GAMES}");
@@ -126,8 +136,8 @@ impl<'a> Surface<'a> {
 }
 
 #[test]
-fn everything_that_release_0_1_promised_still_holds() {
-    let (promised, today) = (include_str!("../fixtures/release-0.1.txt"), Surface::of(SPIELMANN));
+fn everything_that_release_0_2_promised_still_holds() {
+    let (promised, today) = (include_str!("../fixtures/release-0.2.txt"), Surface::of(SPIELMANN));
     // A key that was null may now have a value.
     let holds = |line: &str| {
         today.contains(line) || today.iter().any(|it| it.starts_with(&format!("{line} ")))

@@ -12,7 +12,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Running {
     pub child: Child,
-    output: BufReader<ChildStdout>,
+    pub output: BufReader<ChildStdout>,
 }
 
 impl Running {

@@ -1,8 +1,7 @@
 //! One Ctrl-C, `stop` or `quit` is enough. Each search here would otherwise take an hour.
 
 use std::fs;
-use std::thread::sleep;
-use std::time::Duration;
+use std::io::BufRead;
 
 use crate::running::{Running, wait_until};
 
@@ -29,7 +28,6 @@ fn an_interrupted_analysis_prints_its_best_lines_so_far() {
         let arguments = format!("analyse --time 3600 --threads 1 --threat {engine}");
         let mut running = Running::start(".".as_ref(), &arguments);
         running.expect("FEN: ");
-        sleep(Duration::from_secs(1));
         running.interrupt();
         let run = running.wait();
         assert!(run.code == Some(130) && run.stdout.contains(" 1. "), "{run:?}");
@@ -40,10 +38,10 @@ fn an_interrupted_analysis_prints_its_best_lines_so_far() {
 fn a_full_pipe_does_not_keep_an_interrupted_review_from_saving() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.pgn");
-    fs::write(&path, format!("[White \"{}\"] 1. e4 *\n\n", "a".repeat(40_000)).repeat(20)).unwrap();
+    fs::write(&path, format!("[White \"{}\"] 1. e4 *\n\n", "a".repeat(200_000)).repeat(4)).unwrap();
     let mut review = Running::start(folder.path(), "review a.pgn -o a.pgn --force --nodes 1");
-    review.expect("Game 1");
-    sleep(Duration::from_millis(500));
+    // The first line alone is more than the pipe holds.
+    review.output.fill_buf().unwrap();
     review.interrupt();
     assert_eq!(review.wait().code, Some(130));
     assert!(fs::read_to_string(path).unwrap().contains("[%eval"));

@@ -5,23 +5,13 @@ use serde_json::Value;
 use crate::run_in;
 
 #[test]
-fn a_whole_run_learns_a_network_that_plays() {
+fn a_run_leaves_a_network_that_plays() {
     let folder = tempfile::tempdir().unwrap();
     let state = || -> Value {
         serde_json::from_slice(&fs::read(folder.path().join("run/run.json")).unwrap()).unwrap()
     };
-    // A generation that has begun is always finished, so allow ever more time until one has.
-    let mut hours = 0.0001;
-    loop {
-        let arguments = format!("train run --hours {hours} --dir run --nodes 20 --threads 2");
-        let learned = run_in(folder.path(), &arguments, "");
-        assert_eq!(learned.code, Some(0), "{learned:?}");
-        if state()["generations"][0].as_u64().is_some_and(|positions| positions > 0) {
-            assert!(learned.stdout.contains("generation 1: "), "{learned:?}");
-            break;
-        }
-        hours *= 2.0;
-    }
+    let learned = run_in(folder.path(), "train run --hours 0.0003 --dir run --nodes 20", "");
+    assert_eq!(learned.code, Some(0), "{learned:?}");
     let best = format!("run/generation-{:03}.nnue", state()["best"].as_u64().unwrap());
     let [best, copy] = [&best, "run/best.nnue"].map(|it| fs::read(folder.path().join(it)).unwrap());
     assert!(best == copy);

@@ -119,7 +119,7 @@ fn every_reason_in_careless_games_is_proved_by_its_line() {
 /// REVIEW_NODES sets the limit, for a run as thorough as a real review.
 #[test]
 #[ignore = "needs SPIELMANN_TEST_DATA"]
-fn every_reason_in_club_games_is_proved_by_its_line() {
+fn every_reason_in_public_club_games_is_proved_by_its_line() {
     let text = std::fs::read_to_string(crate::test_data("club/lichess-2025.pgn")).unwrap();
     let text: String = games(&text).iter().take(30).map(PgnGame::to_string).collect();
     let nodes = std::env::var("REVIEW_NODES").map_or(300, |it| it.parse().unwrap());

@@ -150,8 +150,9 @@ fn a_fit_lowers_the_loss_and_ends_the_same_if_killed_or_on_more_threads() {
     let (games, start) = (Games::new(), Model::untrained(RICH, 1));
     let fitted = games.fit(&SHORT, &start, &Silent);
     let loss = |model: &Model| mean_loss(&games.data, model, None);
-    let (before, after) = (loss(&start), loss(&Model::from_network(&fitted)));
-    assert!(after < 0.95 * before, "{before} to {after}");
+    let longer = games.fit(&Fit { epochs: 30, ..SHORT }, &start, &Silent);
+    let (before, after) = (loss(&start), loss(&Model::from_network(&longer)));
+    assert!(after < 0.7 * before, "{before} to {after}");
 
     let killed = || games.fit(&SHORT, &start, &Killer(Cell::new(2)));
     assert!(catch_unwind(AssertUnwindSafe(killed)).is_err());
