@@ -23,6 +23,7 @@ pub use evaluation::static_evaluation;
 pub use handicap::Handicap;
 pub use limits::{Clock, Limits};
 pub use ordering::lessons::{Label, Lesson};
+pub use ordering::see;
 pub use report::{Bound, Report, Score, SearchEvent, SearchResult};
 pub use root::vote::elect;
 pub use searcher::{Searcher, Task};

@@ -47,6 +47,11 @@ pub fn centipawns(value: i32, position: &Position) -> i32 {
     (100.0 * f64::from(value) / midpoint).round() as i32
 }
 
+/// The value that `centipawns` reports as so many pawns.
+pub fn value_of(pawns: f64, position: &Position) -> i32 {
+    (pawns * between(WinModel::FITTED.midpoint, WinModel::phase(position))).round() as i32
+}
+
 /// Wins, draws and losses in a thousand games.
 pub fn permille(value: i32, position: &Position) -> [u16; 3] {
     let chances = WinModel::FITTED.chances(value, WinModel::phase(position));

@@ -15,7 +15,7 @@ const HEADER_BYTES: usize = 28;
 const SOFT_NODES_AT: usize = 20;
 
 /// What the games of a file were played with. A file is only ever continued with the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Provenance {
     pub seed: u64,
     pub soft_nodes: u32,
@@ -41,6 +41,14 @@ pub struct GameRecord {
 impl GameRecord {
     /// Keeps a record's length within its two bytes.
     pub const MAX_MOVES: usize = 1000;
+    /// More games would hardly sharpen the held-out loss.
+    pub const MOST_HELD_OUT: usize = 5000;
+
+    /// One game in a hundred is never learned from, to show overfitting. Its checksum decides, so
+    /// that every fit and run holds out the same ones.
+    pub fn is_held_out(&self) -> bool {
+        crc32fast::hash(&self.body()).is_multiple_of(100)
+    }
 
     /// The position before each move.
     pub fn positions(&self) -> Vec<Position> {
@@ -57,13 +65,18 @@ impl GameRecord {
             as u64
     }
 
-    fn encode(&self) -> Vec<u8> {
+    fn body(&self) -> Vec<u8> {
         let fen = self.start.to_string();
         let mut body = vec![self.verdict.half_points(Color::White), fen.len() as u8];
         body.extend(fen.bytes());
         for (mv, value) in &self.moves {
             body.extend([mv.bits().to_le_bytes(), value.to_le_bytes()].as_flattened());
         }
+        body
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        let body = self.body();
         // The length comes twice, so that damage to it cannot pass for a cut-off end.
         let length = body.len() as u16;
         let checksum = crc32fast::hash(&body).to_le_bytes();

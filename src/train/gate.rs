@@ -33,7 +33,7 @@ impl Gate {
             boards.push([player(challenger)?, player(holder)?]);
         }
         let mut tally = Tally::default();
-        progress.begin("gating", self.pairs);
+        progress.begin("match", self.pairs);
         let (schedule, openings) =
             (Schedule::round_robin(2, self.pairs), Openings::generated(false, self.seed));
         let play_pair = |players: &mut [Engine; 2], pair| play_pair(players, pair, &openings);
@@ -48,11 +48,6 @@ impl Gate {
             },
         )?;
         Ok(tally)
-    }
-
-    /// Newer data nearly always helps, so only a clear loss keeps the old network.
-    pub fn admits(tally: &Tally) -> bool {
-        tally.score() + tally.score_error() >= 0.5
     }
 }
 
@@ -78,21 +73,10 @@ mod tests {
     use crate::train::Model;
 
     #[test]
-    fn only_a_loss_by_more_than_a_standard_error_is_refused() {
-        let admits = |lost: usize| {
-            let mut tally = Tally::default();
-            let pairs = [vec![[0, 0]; lost], vec![[2, 2]; 10], vec![[1, 1]; 80]].concat();
-            pairs.into_iter().for_each(|pair| tally.add_pair(pair));
-            Gate::admits(&tally)
-        };
-        assert_eq!([5, 10, 14, 16].map(admits), [true, true, true, false]);
-    }
-
-    #[test]
     fn the_results_are_the_challengers() {
         let blind = Arc::new(Model::zeroed(Architecture::plain(32, 1)).quantised());
         let tally =
             Gate { pairs: 3, seed: 1, threads: 2 }.play(&blind, &frozen(), &Silent).unwrap();
-        assert!(tally.score() < 0.2 && !Gate::admits(&tally), "{tally}");
+        assert!(tally.score() < 0.2, "{tally}");
     }
 }

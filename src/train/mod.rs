@@ -4,12 +4,15 @@ mod data;
 mod endings;
 mod fit;
 mod floats;
+mod games;
 mod gate;
 mod model;
 mod policy;
+mod rehearsal;
+mod replay;
 mod run;
-mod schedule;
 mod selfplay;
+mod stretch;
 mod targets;
 mod win_model;
 
@@ -47,7 +50,9 @@ pub enum TrainError {
     Content(PathBuf, String),
     #[error("the data holds no position to learn from")]
     NoPositions,
-    #[error("a network can be widened and given more buckets or inputs, but not made smaller")]
+    #[error(
+        "a network can be widened and given more buckets or inputs, but made smaller only by --hold"
+    )]
     Narrowing,
 }
 

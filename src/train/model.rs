@@ -113,7 +113,7 @@ impl Model {
                 weights_path.display()
             )),
             Loaded::Numbers(numbers) => {
-                model.tensors.iter_mut().flatten().zip(numbers).for_each(|(old, new)| *old = new);
+                model.numbers_mut().zip(numbers).for_each(|(old, new)| *old = new);
             }
         }
         Ok(model)
@@ -154,8 +154,25 @@ impl Model {
         Ok(wide)
     }
 
+    /// As `widened` if it can be, and otherwise untrained, for a rehearsal to fill.
+    pub fn reshaped(&self, new: Architecture, seed: u64) -> Self {
+        let policy = self.policy.as_ref().map(Policy::without_head);
+        self.widened(new, seed).unwrap_or_else(|_| Self { policy, ..Self::untrained(new, seed) })
+    }
+
     pub fn numbers(&self) -> impl Iterator<Item = f32> {
         self.tensors.iter().flatten().copied()
+    }
+
+    pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.tensors.iter_mut().flatten()
+    }
+
+    /// Moves each weight this share of the way to the other's.
+    pub fn approach(&mut self, other: &Self, share: f32) {
+        for (own, other) in self.tensors.iter_mut().zip(&other.tensors) {
+            own.iter_mut().zip(other).for_each(|(own, other)| *own += share * (other - *own));
+        }
     }
 
     fn row_mut(&mut self, tensor: Tensor, row: usize) -> &mut [f32] {

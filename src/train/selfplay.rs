@@ -27,7 +27,7 @@ pub const ADJUDICATION: Rules = Rules {
     draw_from_ply: 70,
 };
 /// The amount of data limits the network more than its depth does.
-const USUAL_SOFT_NODES: u32 = 200;
+pub const USUAL_SOFT_NODES: u32 = 200;
 /// Some games are played out, so that the network also sees how won positions are won.
 const PLAYED_OUT_SHARE: f64 = 0.1;
 const CHESS960_SHARE: f64 = 0.15;
@@ -75,7 +75,9 @@ impl SelfPlay {
         }
         let players = (0..self.threads).map(|_| Engine::for_self_play(Arc::clone(&self.network)));
         let mut players = players.collect::<Result<Vec<_>, _>>()?;
-        let play = |player: &mut Engine, number| self.play(player, number, soft_nodes);
+        let play = |player: &mut Engine, number| {
+            training_game(player, &mut random_stream(self.seed, number), soft_nodes.into())
+        };
         let ending = parallel::map_in_order(&mut players, total.games.., play, |game| {
             if let Err(error) = writer.append(&game) {
                 return Break(Err(error));
@@ -86,23 +88,24 @@ impl SelfPlay {
         ending?.transpose()?;
         Ok(total)
     }
+}
 
-    fn play(&self, player: &mut Engine, number: u64, soft_nodes: u32) -> GameRecord {
-        let mut random = random_stream(self.seed, number);
-        player.new_game();
-        let start = random_start(&mut random, player);
-        let is_played_out = random.random_bool(PLAYED_OUT_SHARE);
-        let rules = if is_played_out {
-            Rules { win_plies: u32::MAX, ..ADJUDICATION }
-        } else {
-            ADJUDICATION
-        };
-        play_game(&start, rules, |game| player.search_briefly(game, soft_nodes.into()))
-    }
+pub fn training_game(player: &mut Engine, random: &mut Random, soft_nodes: u64) -> GameRecord {
+    let (start, rules) = new_game(player, random);
+    play_game(&start, rules, |game| player.search_briefly(game, soft_nodes))
+}
+
+/// Prepares the player for a game to learn from, and chooses its start and how it may end.
+pub fn new_game(player: &mut Engine, random: &mut Random) -> (Position, Rules) {
+    player.new_game();
+    let start = random_start(random, player);
+    let win_plies =
+        if random.random_bool(PLAYED_OUT_SHARE) { u32::MAX } else { ADJUDICATION.win_plies };
+    (start, Rules { win_plies, ..ADJUDICATION })
 }
 
 /// The node limit of a file that already exists. What is wrong with one is for its writer to say.
-fn begun_with(path: &Path) -> Option<u32> {
+pub fn begun_with(path: &Path) -> Option<u32> {
     Some(path.is_file().then(|| DataReader::open(path))?.ok()?.soft_nodes())
 }
 

@@ -15,6 +15,8 @@ pub struct Blend {
 
 impl Blend {
     pub const DEFAULT: Self = Self { hindsight: 0.45, decay: 0.94 };
+    /// Deeper searches are better targets, and need less hindsight.
+    pub const FOR_TRAINED: Self = Self { hindsight: 0.3, decay: 0.87 };
 
     /// For each ply that is learned from, the expected result for the side to move, from 0 to 1.
     /// Goes backwards, carrying the fading average of all later searches and the result.

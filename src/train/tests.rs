@@ -1,5 +1,4 @@
 use std::fs;
-use std::time::Duration;
 
 use super::data::DataReader;
 use super::*;
@@ -19,7 +18,7 @@ pub fn play(path: &Path, games: u64, threads: usize) -> Vec<u8> {
     fs::read(path).unwrap()
 }
 
-fn count_games(path: &Path) -> Result<usize, TrainError> {
+pub fn count_games(path: &Path) -> Result<usize, TrainError> {
     let mut reader = DataReader::open(path)?;
     std::iter::from_fn(|| reader.next_game().transpose())
         .collect::<Result<Vec<_>, _>>()
@@ -70,30 +69,6 @@ fn data_of_version_1_opens_whole() {
 }
 
 #[test]
-fn a_run_of_version_1_goes_on_where_it_stopped() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::copy(fixture("version-1-run.json"), folder.path().join("run.json")).unwrap();
-    fs::copy(fixture("version-1.nnue"), folder.path().join("generation-000.nnue")).unwrap();
-    let run = Run {
-        folder: folder.path().to_owned(),
-        duration: Duration::from_secs(60),
-        start: None,
-        soft_nodes: Some(20),
-        seed: 1,
-        threads: 2,
-    };
-    let mut learner = run.open(&Silent).unwrap();
-    assert!(!learner.has_time());
-    learner.next_generation().unwrap();
-    drop(learner);
-    assert!(load_network(&run.learn(&Silent).unwrap()).is_ok());
-    assert!(count_games(&folder.path().join("generation-001.data")).unwrap() > 0);
-    assert!(
-        Run { seed: 2, ..run }.learn(&Silent).unwrap_err().to_string().contains("another seed")
-    );
-}
-
-#[test]
 fn widening_changes_no_evaluation_and_narrowing_is_refused() {
     let network = load_network(&fixture("version-2.nnue")).unwrap();
     let larger = Architecture { width: 96, output_buckets: 8, king_buckets: 8, has_threats: true };
@@ -122,27 +97,4 @@ fn weights_of_version_1_open_whole() {
     let model = Model::load(&fixture("exact.nnue"), &Silent).unwrap();
     let network = load_network(&fixture("exact.nnue")).unwrap();
     assert!(model.quantised() == network && model != Model::from_network(&network));
-}
-
-/// Whether the first generation was kept, and how the best network then scores against the start.
-fn first_generation(start: &Network, positions: u64) -> (bool, f64) {
-    let folder = tempfile::tempdir().unwrap();
-    let state = fs::read_to_string(fixture("version-1-run.json")).unwrap();
-    fs::write(folder.path().join("run.json"), state.replace("100000", &positions.to_string()))
-        .unwrap();
-    fs::write(folder.path().join("generation-000.nnue"), start.to_bytes()).unwrap();
-    let (folder, duration) = (folder.path().to_owned(), Duration::MAX);
-    let run = Run { folder, duration, start: None, soft_nodes: Some(20), seed: 1, threads: 2 };
-    run.open(&Silent).unwrap().next_generation().unwrap();
-    let best = load_network(&run.folder.join("best.nnue")).unwrap();
-    let gate = gate::Gate { pairs: 30, seed: 1, threads: 2 };
-    (best != *start, gate.play(&best.into(), &start.clone().into(), &Silent).unwrap().score())
-}
-
-#[test]
-fn a_generation_is_kept_if_it_gains_and_dropped_if_it_loses() {
-    let untrained = Model::untrained(schedule::FIRST, 1).quantised();
-    assert!(matches!(first_generation(&untrained, 100_000), (true, 0.55..)));
-    // With nothing to hold it, a trained network forgets more than these few games teach.
-    assert_eq!(first_generation(&frozen(), 10_000), (false, 0.5));
 }

@@ -1,23 +1,45 @@
 use std::fs;
 
-use serde_json::Value;
+use crate::{SPIELMANN, run_in};
 
-use crate::run_in;
-
+#[cfg(unix)]
 #[test]
-fn a_run_leaves_a_network_that_plays() {
+fn a_run_that_is_killed_keeps_its_games_and_leaves_a_network_that_plays() {
+    use crate::running::{Running, wait_until};
     let folder = tempfile::tempdir().unwrap();
-    let state = || -> Value {
-        serde_json::from_slice(&fs::read(folder.path().join("run/run.json")).unwrap()).unwrap()
-    };
-    let learned = run_in(folder.path(), "train run --hours 0.0003 --dir run --nodes 20", "");
-    assert_eq!(learned.code, Some(0), "{learned:?}");
-    let best = format!("run/generation-{:03}.nnue", state()["best"].as_u64().unwrap());
-    let [best, copy] = [&best, "run/best.nnue"].map(|it| fs::read(folder.path().join(it)).unwrap());
-    assert!(best == copy);
+    let games = |number| fs::read(folder.path().join(format!("run/generation-00{number}.data")));
+    let mut saved = Vec::new();
+    for (number, bytes) in [(1, 29), (2, 5000), (3, 20_000)] {
+        let running = Running::start(folder.path(), "train run --hours 1 --dir run --nodes 20");
+        wait_until(|| games(number).is_ok_and(|it| it.len() >= bytes));
+        drop(running);
+        saved.push(games(number).unwrap());
+    }
+    assert!((1..=3).map(|number| games(number).unwrap()).eq(saved));
     let commands = "setoption name EvalFile value run/best.nnue\ngo depth 3\n";
     let played = run_in(folder.path(), "", commands);
     assert!(played.stdout.contains("bestmove") && !played.stdout.contains("ERROR"), "{played:?}");
+}
+
+#[test]
+fn a_matchs_games_are_learned_from_plain_or_in_an_archive_as_openbench_packs_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| run_in(folder.path(), arguments, "");
+    run(&format!("match {SPIELMANN} {SPIELMANN} --games 6 --nodes 50 --pgn a.pgn"));
+    let (mut packed, text) = (Vec::new(), fs::File::open(folder.path().join("a.pgn")).unwrap());
+    std::io::copy(&mut bzip2::read::BzEncoder::new(text, Default::default()), &mut packed).unwrap();
+    let (mut archive, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
+    header.set_size(packed.len() as u64);
+    archive.append_data(&mut header, "7.1.0.pgn.bz2", &*packed).unwrap();
+    fs::write(folder.path().join("7.pgn.tar"), archive.into_inner().unwrap()).unwrap();
+    let [plain, packed] = ["a.pgn", "7.pgn.tar"].map(|name| {
+        let fitted = run(&format!("train fit {name} --width 32 -o net --force"));
+        assert_eq!(fitted.code, Some(0), "{fitted:?}");
+        fs::read(folder.path().join("net")).unwrap()
+    });
+    assert!(plain == packed);
+    fs::write(folder.path().join("club.pgn"), "1. e4 e5 1-0").unwrap();
+    assert!(run("train fit club.pgn -o other").stderr.contains("no finished game has scores"));
 }
 
 #[test]
@@ -31,15 +53,12 @@ fn a_fit_never_replaces_its_data() {
 }
 
 #[test]
-fn a_fit_holds_only_a_given_start_of_the_same_shape() {
+fn a_fit_holds_only_a_given_start() {
     let folder = tempfile::tempdir().unwrap();
     let run = |arguments: &str| run_in(folder.path(), &format!("train {arguments}"), "");
     assert_eq!(run("selfplay d.data --positions 200").code, Some(0));
     assert_eq!(run("fit d.data --width 32 --epochs 1 -o start").code, Some(0));
-    for (arguments, cause) in [("", "--from"), ("--from start --width 64", "change the shape")] {
-        let refused = run(&format!("fit d.data --hold -o held {arguments}"));
-        assert!(refused.code != Some(0) && refused.stderr.contains(cause), "{refused:?}");
-    }
+    assert!(run("fit d.data --hold -o held").stderr.contains("--from"));
     let [held, free] = [("held", "--hold"), ("free", "")].map(|(name, flag)| {
         assert_eq!(run(&format!("fit d.data --from start -o {name} {flag}")).code, Some(0));
         fs::read(folder.path().join(name)).unwrap()

@@ -29,7 +29,7 @@ pub enum Command {
     /// Teach a network which quiet moves to try first, from its own searches
     #[command(after_help = "Example:\n  spielmann train policy --network new.nnue -o better.nnue")]
     Policy(PolicyArgs),
-    /// Loop self-play, fitting and a gating match in a folder, or go on with one
+    /// Play and learn at once in a folder, or go on with one
     #[command(after_help = "Example:\n  spielmann train run --hours 2 --dir training")]
     Run(RunArgs),
     /// Fit the win, draw and loss model to data files, and print its numbers
@@ -68,20 +68,8 @@ pub struct SelfPlayArgs {
 }
 
 #[derive(Args)]
-pub struct FitArgs {
-    /// Data files from `train selfplay` or `train run`
-    #[arg(required = true)]
-    data: Vec<PathBuf>,
-    /// The network file to write
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
-    /// Start from this network [default: bare material values]
-    #[arg(long, value_name = "FILE")]
-    from: Option<PathBuf>,
-    /// Keep each weight near its value in --from, so that new games add to what that network knows
-    #[arg(long, requires = "from")]
-    hold: bool,
-    /// Hidden neurons, a multiple of 32 [default: those of --from, or 128]
+pub struct Shape {
+    /// Hidden neurons, a multiple of 32 [default: those of --from, or 128 in a fit]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
     /// Outputs by piece count: 1, 2, 4 or 8 [default: those of --from, or 1]
@@ -93,22 +81,49 @@ pub struct FitArgs {
     /// Add inputs for the pieces that each kind of piece attacks or defends [default: as in --from]
     #[arg(long)]
     threats: bool,
-    /// Passes over the data
-    #[arg(long, value_name = "N", default_value_t = Fit::DEFAULT.epochs)]
+}
+
+impl Shape {
+    fn or(&self, usual: Architecture) -> Result<Architecture> {
+        let architecture = Architecture {
+            width: self.width.unwrap_or(usual.width),
+            output_buckets: self.buckets.unwrap_or(usual.output_buckets),
+            king_buckets: self.king_buckets.unwrap_or(usual.king_buckets),
+            has_threats: self.threats || usual.has_threats,
+        };
+        Ok(architecture.validated()?)
+    }
+}
+
+#[derive(Args)]
+pub struct FitArgs {
+    /// Data files from `train selfplay` or `train run`, or PGN with scores from `match` or OpenBench
+    #[arg(required_unless_present = "hold")]
+    data: Vec<PathBuf>,
+    /// The network file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Start from this network [default: bare material values]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Keep what the --from network knows, by rehearsing it beside the games, even in another shape
+    #[arg(long, requires = "from")]
+    hold: bool,
+    #[command(flatten)]
+    shape: Shape,
+    /// Passes over the data [default: 6, or 2 with --hold]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = count_up_to::<u32>(10_000))]
-    epochs: u32,
-    /// The peak of the learning rate
-    #[arg(long, value_name = "RATE", default_value = Fit::DEFAULT.learning_rate.to_string())]
-    #[arg(value_parser = number_in(0.0, 0.05))]
-    learning_rate: f64,
-    /// Weight in a target of what followed in the game, against the position's own search
-    #[arg(long, value_name = "SHARE", default_value = Blend::DEFAULT.hindsight.to_string())]
-    #[arg(value_parser = number_in(0.0, 1.0))]
-    hindsight: f64,
-    /// How slowly later searches fade in what followed, per ply; 1 leaves only the result
-    #[arg(long, value_name = "FACTOR", default_value = Blend::DEFAULT.decay.to_string())]
-    #[arg(value_parser = number_in(0.0, 1.0))]
-    decay: f64,
+    epochs: Option<u32>,
+    /// The peak of the learning rate [default: 0.004, or less with --hold]
+    #[arg(long, value_name = "RATE", value_parser = number_in(0.0, 0.05))]
+    learning_rate: Option<f64>,
+    /// Weight in a target of what followed in the game, against the position's own search [default: 0.45, or 0.3 with --hold]
+    #[arg(long, value_name = "SHARE", value_parser = number_in(0.0, 1.0))]
+    hindsight: Option<f64>,
+    /// How slowly later searches fade in what followed, per ply; 1 leaves only the result [default: 0.94, or 0.87 with --hold]
+    #[arg(long, value_name = "FACTOR", value_parser = number_in(0.0, 1.0))]
+    decay: Option<f64>,
     #[command(flatten)]
     overwrite: Overwrite,
     #[command(flatten)]
@@ -148,7 +163,9 @@ pub struct RunArgs {
     /// Start from this network [default: bare material values]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Soft node limit for each move of self-play [default: 200; an unfinished generation keeps its own]
+    #[command(flatten)]
+    shape: Shape,
+    /// Soft node limit for each move of self-play [default: as last time; else 200, or 800 with --from]
     #[arg(long, value_name = "N", value_parser = count_up_to::<u32>(100_000_000))]
     nodes: Option<u32>,
     #[command(flatten)]
@@ -207,26 +224,22 @@ impl FitArgs {
         let seed = self.common.seed;
         let start = self.from.as_deref().map(|path| Model::load(path, bar)).transpose()?;
         let usual = start.as_ref().map_or(Architecture::plain(128, 1), |it| it.architecture);
-        let architecture = Architecture {
-            width: self.width.unwrap_or(usual.width),
-            output_buckets: self.buckets.unwrap_or(usual.output_buckets),
-            king_buckets: self.king_buckets.unwrap_or(usual.king_buckets),
-            has_threats: self.threats || usual.has_threats,
-        }
-        .validated()?;
-        ensure!(
-            !self.hold || architecture == usual,
-            "--hold would keep new weights from learning; change the shape in a fit without it"
-        );
-        let model = match start {
+        let architecture = self.shape.or(usual)?;
+        let model = match &start {
+            Some(start) if self.hold => start.reshaped(architecture, seed),
             Some(start) => start.widened(architecture, seed)?,
             None => Model::untrained(architecture, seed),
         };
+        let (epochs, blend) =
+            if self.hold { (2, Blend::FOR_TRAINED) } else { (Fit::DEFAULT.epochs, Blend::DEFAULT) };
         let fit = Fit {
-            epochs: self.epochs,
-            learning_rate: self.learning_rate as f32,
-            blend: Blend { hindsight: self.hindsight as f32, decay: self.decay as f32 },
-            holds_start: self.hold,
+            epochs: self.epochs.unwrap_or(epochs),
+            learning_rate: self.learning_rate.map(|it| it as f32),
+            blend: Blend {
+                hindsight: self.hindsight.map_or(blend.hindsight, |it| it as f32),
+                decay: self.decay.map_or(blend.decay, |it| it as f32),
+            },
+            teacher: start.filter(|_| self.hold).map(|it| it.quantised().into()),
             seed,
             threads: self.common.threads.count(),
             ..Fit::DEFAULT
@@ -253,10 +266,18 @@ impl PolicyArgs {
 
 impl RunArgs {
     fn run(self, bar: &Bar) -> Result<String> {
+        let start = self.from.as_deref().map(load_network).transpose()?;
+        let usual = start.as_ref().map_or(Run::SMALLEST_SHAPE, Network::architecture);
+        let shape = self.shape.or(usual)?;
+        ensure!(
+            shape.union(usual) == shape,
+            "a run cannot shrink a network; `train fit --hold` can"
+        );
         let run = Run {
             folder: self.dir,
             duration: Duration::from_secs_f64(self.hours * 3600.0),
-            start: self.from.as_deref().map(load_network).transpose()?,
+            start,
+            shape,
             soft_nodes: self.nodes,
             seed: self.common.seed,
             threads: self.common.threads.count(),

@@ -1,21 +1,10 @@
 //! One step's positions, as the input rows that change from each to the next.
 
-use std::sync::Arc;
-
 use super::layout::Layout;
-use super::source::Stretch;
 use crate::chess::{Color, Position};
 use crate::nnue::inputs::{Delta, Inputs, Perspective, Snapshot};
-use crate::nnue::{Accumulators, Architecture, Network, Simd, Tensor};
-use crate::train::targets::expected_result;
-
-/// An earlier network that stands in for the games it learned from, which are gone.
-#[derive(Clone)]
-pub struct Anchor {
-    pub network: Arc<Network>,
-    /// Its weight in each target.
-    pub share: f32,
-}
+use crate::nnue::{Architecture, Simd, Tensor};
+use crate::train::stretch::Stretch;
 
 /// How one side's accumulator comes from that of the sample before.
 #[derive(Clone, Copy)]
@@ -43,19 +32,18 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn fill(&mut self, stretches: &[Stretch], layout: Layout, anchor: Option<&Anchor>) {
+    pub fn fill(&mut self, stretches: &[Stretch], architecture: Architecture) {
         self.samples.clear();
         self.rows.clear();
-        let simd = Simd::fastest();
+        let (simd, layout) = (Simd::fastest(), Layout(architecture));
         let mut filler = Filler {
             batch: self,
-            architecture: layout.0,
+            architecture,
             first_threat: layout.rows(Tensor::ThreatWeights).start,
             bias: layout.rows(Tensor::HiddenBiases).start as u16,
             snapshots: [Snapshot::EMPTY; 2],
             views: None,
             deltas: Default::default(),
-            anchor: anchor.map(|anchor| (anchor, Accumulators::new(simd))),
         };
         simd.run_with_level(
             #[inline(always)]
@@ -79,7 +67,6 @@ struct Filler<'a> {
     views: Option<[Perspective; 2]>,
     /// From the last sample, and from the empty board.
     deltas: [Delta; 2],
-    anchor: Option<(&'a Anchor, Accumulators)>,
 }
 
 impl Filler<'_> {
@@ -89,20 +76,10 @@ impl Filler<'_> {
         self.views = None;
         for &(mv, target) in &stretch.plies {
             if let Some(target) = target {
-                let target = self.anchored(&position, target);
                 self.add_sample(simd, &position, target);
             }
             position.make(mv);
         }
-    }
-
-    #[inline(always)]
-    fn anchored(&mut self, position: &Position, target: f32) -> f32 {
-        let Some((Anchor { network, share }, accumulators)) = &mut self.anchor else {
-            return target;
-        };
-        accumulators.reset(network, position, 0);
-        target + *share * (expected_result(accumulators.evaluate(network, position)) - target)
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use crate::support::files::FileError;
 use crate::train::floats::{self, Loaded};
 
 /// The last byte is the format's version.
-const MAGIC: &[u8; 8] = b"SPMFIT\0\x02";
+const MAGIC: &[u8; 8] = b"SPMFIT\0\x04";
 
 pub struct Checkpoint {
     path: PathBuf,

@@ -47,7 +47,8 @@ impl Parameters {
     }
 
     pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        self.values.0.iter_mut().chain(&mut self.momentum.0).chain(&mut self.variance.0)
+        let Self { values, momentum, variance, rest } = self;
+        [values, momentum, variance, rest].into_iter().flat_map(|row| &mut row.0)
     }
 }
 

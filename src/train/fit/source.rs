@@ -5,37 +5,18 @@
 
 use std::path::{Path, PathBuf};
 
-use arrayvec::ArrayVec;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::chess::{Move, Position};
+use crate::chess::Position;
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::support::random::Random;
 use crate::train::data::{Bookmark, DataReader, GameRecord};
+use crate::train::stretch::{STRETCH_PLIES, Stretch};
 use crate::train::{Blend, TrainError};
 
 const BLOCK_GAMES: usize = 512;
-/// One game in this many is held out, whole, to show overfitting.
-const HOLD_OUT_EVERY: u32 = 100;
-/// More would hardly sharpen the held-out loss.
-const MAX_HELD_OUT_GAMES: usize = 5000;
-const STRETCH_PLIES: usize = 12;
-
-/// Some plies in a row of one game. Neighbouring positions share most of their inputs, so
-/// learning from them together takes a fraction of the work.
-pub struct Stretch {
-    pub start: Position,
-    /// Each move, with the target of the position before it if that is learned from.
-    pub plies: ArrayVec<(Move, Option<f32>), STRETCH_PLIES>,
-}
-
-impl Stretch {
-    pub fn positions(&self) -> usize {
-        self.plies.iter().filter(|(_, target)| target.is_some()).count()
-    }
-}
 
 /// Games in a row of one file.
 #[derive(Clone, Copy)]
@@ -84,20 +65,21 @@ impl<'a> Source<'a> {
             }
             progress.advance(file as u64 + 1);
         }
-        if source.positions() == 0 { Err(TrainError::NoPositions) } else { Ok(source) }
+        Ok(source)
     }
 
     fn index_file(&mut self, file: usize, path: &Path) -> Result<DataReader, TrainError> {
         let mut reader = DataReader::open(path)?;
         loop {
-            let (start, holds_out) = (reader.bookmark(), self.held_out_games < MAX_HELD_OUT_GAMES);
+            let (start, holds_out) =
+                (reader.bookmark(), self.held_out_games < GameRecord::MOST_HELD_OUT);
             let mut block = Block { file, start, games: 0, positions: 0, stretches: 0, holds_out };
             while block.games < BLOCK_GAMES
                 && let Some(game) = reader.next_game()?
             {
                 block.games += 1;
                 self.checksum.update(&reader.last_checksum.to_le_bytes());
-                if block.is_held_out(&reader) {
+                if block.holds_out && game.is_held_out() {
                     self.held_out_games += 1;
                     cut(&game, reader.positions(), self.blend, STRETCH_PLIES, &mut self.held_out);
                 } else {
@@ -118,10 +100,14 @@ impl<'a> Source<'a> {
     }
 
     /// One epoch's blocks, in windows of about equal size that each stay near `most_bytes`.
+    /// There is always one.
     pub fn windows(&self, most_bytes: u64, random: &mut Random) -> Vec<Vec<Block>> {
         let mut blocks = self.blocks.clone();
         blocks.shuffle(random);
         let count = (stretch_count(&blocks) * size_of::<Stretch>() as u64).div_ceil(most_bytes);
+        if count == 0 {
+            return vec![blocks];
+        }
         blocks.chunks(blocks.len().div_ceil(count as usize)).map(<[Block]>::to_vec).collect()
     }
 
@@ -134,7 +120,7 @@ impl<'a> Source<'a> {
             for _ in 0..block.games {
                 let lost = || TrainError::Content(path.clone(), "it shrank during the fit".into());
                 let game = reader.next_game()?.ok_or_else(lost)?;
-                if !block.is_held_out(&reader) {
+                if !(block.holds_out && game.is_held_out()) {
                     let first_length = random.random_range(1..=STRETCH_PLIES);
                     cut(&game, reader.positions(), self.blend, first_length, &mut stretches);
                 }
@@ -142,13 +128,6 @@ impl<'a> Source<'a> {
         }
         stretches.shuffle(random);
         Ok(stretches)
-    }
-}
-
-impl Block {
-    /// Of the game just read. Its checksum decides, so that later fits hold out the same games.
-    fn is_held_out(&self, reader: &DataReader) -> bool {
-        self.holds_out && reader.last_checksum.is_multiple_of(HOLD_OUT_EVERY)
     }
 }
 

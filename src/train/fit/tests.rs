@@ -1,13 +1,13 @@
 use std::cell::Cell;
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 
 use tempfile::TempDir;
 
+use super::layout::Layout;
 use super::*;
+use crate::nnue::Tensor;
 use crate::nnue::tests::frozen;
-use crate::nnue::{Architecture, Tensor};
 use crate::support::progress::Silent;
 use crate::train::load_network;
 use crate::train::targets::expected_result;
@@ -42,17 +42,15 @@ fn stretches(data: &[PathBuf]) -> Vec<Stretch> {
     source.load(&source.windows(u64::MAX, &mut random)[0], &mut random).unwrap()
 }
 
-/// With `teacher`, the targets are its opinions.
-fn batch(data: &[PathBuf], model: &Model, teacher: Option<Arc<Network>>) -> Batch {
-    let (mut batch, anchor) =
-        (Batch::default(), teacher.map(|network| Anchor { network, share: 1.0 }));
-    batch.fill(&stretches(data), Layout(model.architecture), anchor.as_ref());
-    batch
+fn mean_loss(stretches: &[Stretch], network: &Network) -> f64 {
+    Trainer::new(&Model::from_network(network)).mean_loss(stretches).unwrap()
 }
 
-fn mean_loss(data: &[PathBuf], model: &Model, teacher: Option<Arc<Network>>) -> f64 {
-    let batch = batch(data, model, teacher);
-    Trainer::new(model).loss(&batch) / batch.samples.len() as f64
+/// How far a network's opinions are from a teacher's, on positions that no fit has seen.
+fn distance(network: &Network, teacher: Arc<Network>) -> f64 {
+    let mut stretches = Vec::new();
+    Rehearsal::new(teacher).unwrap().extend(&mut stretches, 3000, &mut random_stream(77, 0));
+    mean_loss(&stretches, network)
 }
 
 fn rich_model() -> Model {
@@ -62,18 +60,19 @@ fn rich_model() -> Model {
 
 #[test]
 fn trainer_and_engine_evaluate_alike() {
-    let (model, games) = (rich_model(), Games::new());
+    let model = rich_model();
     let network = Arc::new(model.quantised());
     // The engine rounds its evaluation down to whole units.
     let one_unit = f64::from(expected_result(1) - 0.5);
-    assert!(mean_loss(&games.data, &model, Some(Arc::clone(&network))) < one_unit * one_unit);
+    assert!(distance(&network, Arc::clone(&network)) < one_unit * one_unit);
     assert!(Trainer::new(&model).model().quantised() == *network);
 }
 
 #[test]
 fn the_gradient_is_the_slope_of_the_loss() {
     let (model, layout) = (rich_model(), Layout(RICH));
-    let batch = batch(&[fixture("version-1.data")], &model, None);
+    let mut batch = Batch::default();
+    batch.fill(&stretches(&[fixture("version-1.data")]), RICH);
     let gradients = Trainer::new(&model).gradients(&batch);
     for tensor in Layout::TENSORS {
         let first = layout.rows(tensor).start;
@@ -112,26 +111,24 @@ fn an_epoch_in_small_windows_holds_each_position_once() {
 }
 
 #[test]
-fn an_anchor_keeps_a_fit_near_what_its_network_knew() {
+fn a_fit_that_holds_its_start_learns_but_forgets_less() {
     let (games, known) = (Games::new(), Model::from_network(&frozen()));
-    let drift = |anchor| {
-        let fitted = games.fit(&Fit { anchor, ..SHORT }, &known, &Silent);
-        mean_loss(&games.data, &Model::from_network(&fitted), Some(frozen()))
-    };
-    assert!(drift(Some(Anchor { network: frozen(), share: 0.8 })) < drift(None) / 2.0);
+    let fit = Fit { epochs: 20, learning_rate: Some(0.004), ..Fit::DEFAULT };
+    let [held, free] =
+        [Some(frozen()), None].map(|teacher| games.fit(&Fit { teacher, ..fit }, &known, &Silent));
+    assert!(distance(&held, frozen()) < distance(&free, frozen()) / 2.0);
+    let stretches = stretches(&games.data);
+    assert!(mean_loss(&stretches, &held) < mean_loss(&stretches, &frozen()));
 }
 
 #[test]
-fn a_fit_that_holds_its_start_learns_but_forgets_less() {
-    let (games, known) = (Games::new(), Model::from_network(&frozen()));
-    let fitted = |holds_start| {
-        let fit = Fit { holds_start, epochs: 20, ..Fit::DEFAULT };
-        Model::from_network(&games.fit(&fit, &known, &Silent))
-    };
-    let (held, free) = (fitted(true), fitted(false));
-    let drift = |model| mean_loss(&[fixture("version-1.data")], model, Some(frozen()));
-    assert!(drift(&held) < drift(&free) / 2.0, "{} and {}", drift(&held), drift(&free));
-    assert!(mean_loss(&games.data, &held, None) < mean_loss(&games.data, &known, None));
+fn rehearsal_alone_carries_a_network_into_random_weights() {
+    let (folder, teacher) = (tempfile::tempdir().unwrap(), frozen());
+    let start = Model::untrained(Architecture::plain(32, 2), 1);
+    let fit = Fit { epochs: 1, teacher: Some(frozen()), threads: 2, ..Fit::DEFAULT };
+    let pupil = fit.run(&start, &[], &folder.path().join("pupil"), &Silent).unwrap();
+    let [before, after] = [&start.quantised(), &pupil].map(|it| distance(it, Arc::clone(&teacher)));
+    assert!(after < before / 3.0, "{before} to {after}");
 }
 
 /// Dies, as a killed process would, at the note with this number.
@@ -149,9 +146,9 @@ impl Progress for Killer {
 fn a_fit_lowers_the_loss_and_ends_the_same_if_killed_or_on_more_threads() {
     let (games, start) = (Games::new(), Model::untrained(RICH, 1));
     let fitted = games.fit(&SHORT, &start, &Silent);
-    let loss = |model: &Model| mean_loss(&games.data, model, None);
+    let loss = |network: &Network| mean_loss(&stretches(&games.data), network);
     let longer = games.fit(&Fit { epochs: 30, ..SHORT }, &start, &Silent);
-    let (before, after) = (loss(&start), loss(&Model::from_network(&longer)));
+    let (before, after) = (loss(&start.quantised()), loss(&longer));
     assert!(after < 0.7 * before, "{before} to {after}");
 
     let killed = || games.fit(&SHORT, &start, &Killer(Cell::new(2)));

@@ -10,6 +10,7 @@ use super::optimizer::{Parameters, Stride, clamp};
 use super::slice::{LANES, Row, Slice};
 use crate::nnue::{ACTIVATION_ONE, OUTPUT_ONE, Simd, Tensor};
 use crate::train::Model;
+use crate::train::stretch::Stretch;
 use crate::train::targets::sigmoid;
 
 /// A factoriser is in many more positions than an input's own, so it takes smaller steps.
@@ -128,6 +129,17 @@ impl Trainer {
             self.gradients.push(2.0 * error * prediction * (1.0 - prediction));
         }
         loss
+    }
+
+    /// `None` if there is no position.
+    pub fn mean_loss(&mut self, stretches: &[Stretch]) -> Option<f64> {
+        let (mut loss, mut batch) = (0.0, Batch::default());
+        for stretches in stretches.chunks(2048) {
+            batch.fill(stretches, self.layout.0);
+            loss += self.loss(&batch);
+        }
+        let count: usize = stretches.iter().map(Stretch::positions).sum();
+        (count > 0).then(|| loss / count as f64)
     }
 
     /// Takes one step, and returns the loss before it.

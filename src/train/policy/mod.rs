@@ -2,6 +2,7 @@
 //! what their searches found. The next round already orders its moves by the result.
 
 mod learner;
+mod ongoing;
 
 use std::ops::ControlFlow::Continue;
 use std::sync::Arc;
@@ -9,12 +10,15 @@ use std::sync::Arc;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use self::learner::{Example, Learner};
+pub use self::learner::Example;
+use self::learner::Learner;
+pub use self::ongoing::OngoingPolicy;
 use super::TrainError;
 use super::selfplay::{ADJUDICATION, play_game, random_start};
+use crate::chess::Game;
 use crate::engine::Engine;
 use crate::nnue::{Accumulators, Network, Simd};
-use crate::search::Lesson;
+use crate::search::{Lesson, SearchResult};
 use crate::support::parallel;
 use crate::support::progress::Progress;
 use crate::support::random::{Random, random_stream};
@@ -69,7 +73,7 @@ impl PolicyTraining {
     ) -> Result<Vec<Example>, TrainError> {
         let players = (0..self.threads).map(|_| Engine::for_self_play(Arc::clone(network)));
         let (mut players, mut examples) = (players.collect::<Result<Vec<_>, _>>()?, Vec::new());
-        let play = |player: &mut Engine, number| (number, self.play(player, network, number));
+        let play = |player: &mut Engine, number| (number, self.play(player, number));
         parallel::map_in_order::<_, _, _, ()>(&mut players, games, play, |(number, new)| {
             examples.extend(new);
             progress.advance(number + 1);
@@ -78,24 +82,34 @@ impl PolicyTraining {
         Ok(examples)
     }
 
-    fn play(&self, player: &mut Engine, network: &Network, number: u64) -> Vec<Example> {
-        let mut random = random_stream(self.seed, number);
-        let (mut examples, mut accumulators) = (Vec::new(), Accumulators::new(Simd::fastest()));
+    fn play(&self, player: &mut Engine, number: u64) -> Vec<Example> {
+        let (mut random, mut examples) = (random_stream(self.seed, number), Vec::new());
         player.new_game();
         play_game(&random_start(&mut random, player), ADJUDICATION, |game| {
-            if !random.random_bool(TEACHING_SHARE) {
-                return player.search_briefly(game, QUICK_NODES);
+            match random.random_bool(TEACHING_SHARE) {
+                true => teaching_search(player, game, self.soft_nodes, &mut random, &mut examples),
+                false => player.search_briefly(game, QUICK_NODES),
             }
-            let mut lessons = Vec::new();
-            let result = player.search_for_lessons(game, self.soft_nodes, &mut lessons);
-            examples.extend(chosen(lessons, &mut random).map(|(lesson, weight)| {
-                let activations = accumulators.head_activations(network, &lesson.position);
-                Example { lesson, activations, weight }
-            }));
-            result
         });
         examples
     }
+}
+
+/// Searches, and adds what that teaches to `examples`.
+pub fn teaching_search(
+    player: &mut Engine,
+    game: &Game,
+    soft_nodes: u64,
+    random: &mut Random,
+    examples: &mut Vec<Example>,
+) -> Option<SearchResult> {
+    let (mut lessons, mut accumulators) = (Vec::new(), Accumulators::new(Simd::fastest()));
+    let result = player.search_for_lessons(game, soft_nodes, &mut lessons);
+    examples.extend(chosen(lessons, random).map(|(lesson, weight)| {
+        let activations = accumulators.head_activations(player.network(), &lesson.position);
+        Example { lesson, activations, weight }
+    }));
+    result
 }
 
 /// The lessons to learn from, each with its weight. Of a long search, the deepest are kept.
