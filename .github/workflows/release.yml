@@ -35,7 +35,7 @@ jobs:
     steps:
       - if: matrix.container
         run: |
-          dnf install -y gcc git tar gzip
+          dnf install -y gcc git tar gzip python3.12
           curl -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
           echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v5
@@ -51,13 +51,31 @@ jobs:
           else
             tar -czf "dist/spielmann-$TARGET.tar.gz" spielmann README.md LICENSE docs
           fi
+      - name: Wheel
+        run: |
+          python=$(command -v python3.12 || command -v python3 || command -v python)
+          "$python" -m venv venv
+          PATH=$PWD/venv/bin:$PWD/venv/Scripts:$PATH
+          pip install maturin
+          RUSTUP_TOOLCHAIN=1.95 maturin build --release --locked --target "$TARGET" --out dist
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: dist
 
+  npm:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install 1.95 --profile minimal --target wasm32-unknown-unknown
+      - run: RUSTUP_TOOLCHAIN=1.95 scripts/build-npm.sh
+      - uses: actions/upload-artifact@v6
+        with:
+          name: npm
+          path: target/npm/*.tgz
+
   draft:
-    needs: build
+    needs: [build, npm]
     runs-on: ubuntu-latest
     permissions:
       contents: write
