@@ -25,7 +25,7 @@ use crate::formats::{self, Book, SyzygyFiles};
 use crate::nnue::{Network, Simd};
 use crate::search::{
     Limits, Report, Reservation, Score, SearchEvent, TablebaseProbe, Task, TranspositionTable,
-    static_evaluation,
+    static_evaluation, wdl,
 };
 use crate::support::StopHandle;
 use crate::support::memory::OutOfMemory;
@@ -263,6 +263,7 @@ impl Engine {
         self.table_content =
             if task.resumes { TableContent::Resumed } else { TableContent::Searched };
         self.tt.begin_search();
+        self.tt.set_bias(game.position().side_to_move().pick(task.contempt, -task.contempt));
         let result = self.workers.search(task, self.settings.elo().is_none(), &mut on_event);
         self.notices.extend(self.tablebases.iter().flat_map(|files| files.new_failures()));
         result.map(|result| result.best_move)
@@ -290,7 +291,7 @@ impl Engine {
 
     /// The levels are calibrated on a network of their own.
     fn network_in_use(&self) -> Arc<Network> {
-        let is_level = self.settings.limits_strength && self.settings.eval_file.is_empty();
+        let is_level = self.settings.elo().is_some() && self.settings.eval_file.is_empty();
         if is_level { Network::frozen() } else { Arc::clone(&self.network) }
     }
 
@@ -339,9 +340,13 @@ impl Engine {
 
     fn plan(&mut self, game: &Game, limits: Limits, stop: &StopHandle) -> Task {
         let mut task = Task::new(game, limits, self.network_in_use(), Arc::clone(&self.tt));
-        if let Some(mv) = self.book_move(game, &task.limits) {
-            task.limits.moves = vec![mv];
-            task.limits.soft_nodes = task.limits.depth.is_none().then_some(BOOK_MOVE_NODES);
+        if !self.is_analysis(&task.limits) {
+            let pawns = self.settings.whole_contempt() as f64 / 100.0;
+            task.contempt = wdl::value_of(pawns, &Position::start());
+            if let Some(mv) = self.book_move(game) {
+                task.limits.moves = vec![mv];
+                task.limits.soft_nodes = task.limits.depth.is_none().then_some(BOOK_MOVE_NODES);
+            }
         }
         if let Some(level) = self.settings.elo().map(|elo| Level::new(elo, game.position())) {
             level.restrict(&mut task.limits);
@@ -359,13 +364,16 @@ impl Engine {
         }
     }
 
-    fn book_move(&mut self, game: &Game, limits: &Limits) -> Option<Move> {
-        let is_analysis = !limits.is_bounded()
+    fn is_analysis(&self, limits: &Limits) -> bool {
+        self.settings.is_analysing
+            || !limits.is_bounded()
             || limits.mate.is_some()
             || !limits.moves.is_empty()
-            || self.settings.multi_pv > 1;
-        if !HAS_FILES || !self.settings.own_book || is_analysis || game.position().needs_chess960()
-        {
+            || self.settings.multi_pv > 1
+    }
+
+    fn book_move(&mut self, game: &Game) -> Option<Move> {
+        if !HAS_FILES || !self.settings.own_book || game.position().needs_chess960() {
             return None;
         }
         let moves = self.book.as_ref()?.moves(game).inspect_err(|cause| {

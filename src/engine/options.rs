@@ -11,6 +11,9 @@ const IS_WASM: bool = cfg!(target_family = "wasm");
 pub const HAS_FILES: bool = !IS_WASM;
 const MAX_THREADS: u64 = if IS_WASM { 1 } else { 1024 };
 const MAX_HASH_MEGABYTES: u64 = if IS_WASM { 1024 } else { 1 << 25 };
+const FULL_SKILL: u64 = 20;
+const MOST_CONTEMPT: i64 = 100;
+const RATING_GAP_PER_CENTIPAWN: i64 = 6;
 
 /// The value of every option.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +29,11 @@ pub struct Settings {
     pub shows_wdl: bool,
     pub limits_strength: bool,
     pub limited_elo: u64,
+    pub skill_level: u64,
+    pub contempt: i64,
+    pub own_rating: u64,
+    pub opponent: String,
+    pub is_analysing: bool,
     pub syzygy_path: OsString,
     pub syzygy_probe_limit: u64,
     pub syzygy_probe_depth: u64,
@@ -48,6 +56,11 @@ impl Default for Settings {
             shows_wdl: false,
             limits_strength: false,
             limited_elo: 1500,
+            skill_level: FULL_SKILL,
+            contempt: 0,
+            own_rating: 0,
+            opponent: String::new(),
+            is_analysing: false,
             syzygy_path: OsString::new(),
             syzygy_probe_limit: 7,
             syzygy_probe_depth: 1,
@@ -71,6 +84,8 @@ pub enum Field<'a> {
     Button(HashAction),
     Check(&'a mut bool),
     Spin(&'a mut u64, RangeInclusive<u64>),
+    SignedSpin(&'a mut i64, RangeInclusive<i64>),
+    Text(&'a mut String),
     Path(&'a mut OsString),
 }
 
@@ -94,6 +109,11 @@ impl Settings {
             ("UCI_ShowWDL", Field::Check(&mut self.shows_wdl)),
             ("UCI_LimitStrength", Field::Check(&mut self.limits_strength)),
             ("UCI_Elo", Field::Spin(&mut self.limited_elo, levels::ELO_RANGE)),
+            ("Skill Level", Field::Spin(&mut self.skill_level, 0..=FULL_SKILL)),
+            ("Contempt", Field::SignedSpin(&mut self.contempt, -MOST_CONTEMPT..=MOST_CONTEMPT)),
+            ("Own Rating", Field::Spin(&mut self.own_rating, 0..=4000)),
+            ("UCI_Opponent", Field::Text(&mut self.opponent)),
+            ("UCI_AnalyseMode", Field::Check(&mut self.is_analysing)),
             ("SyzygyPath", Field::Path(&mut self.syzygy_path)),
             ("SyzygyProbeLimit", Field::Spin(&mut self.syzygy_probe_limit, 0..=7)),
             ("SyzygyProbeDepth", Field::Spin(&mut self.syzygy_probe_depth, 1..=100)),
@@ -125,6 +145,8 @@ impl Settings {
                 *is_on = text.trim().to_ascii_lowercase().parse().map_err(refusal)?;
             }
             Field::Spin(count, range) => *count = number(name, &text, range)?,
+            Field::SignedSpin(count, range) => *count = number(name, &text, range)?,
+            Field::Text(words) => *words = text.into_owned(),
             Field::Path(path) => *path = unless_unset(value).unwrap_or_default().to_owned(),
         }
         Ok(Change::Value)
@@ -132,7 +154,17 @@ impl Settings {
 
     /// `None` at full strength.
     pub fn elo(&self) -> Option<u64> {
-        self.limits_strength.then_some(self.limited_elo)
+        // About as strong as the skill levels that pages and scripts know from Stockfish.
+        let by_skill = (self.skill_level < FULL_SKILL).then(|| 1350 + 80 * self.skill_level);
+        self.limits_strength.then_some(self.limited_elo).or(by_skill)
+    }
+
+    /// In centipawns, with what the gap in ratings adds. An opponent is `TITLE RATING KIND NAME`.
+    pub(super) fn whole_contempt(&self) -> i64 {
+        let rating = self.opponent.split_whitespace().nth(1).and_then(|it| it.parse::<u16>().ok());
+        let rating = rating.filter(|&rating| rating > 0 && self.own_rating > 0);
+        let gap = rating.map_or(0, |rating| self.own_rating as i64 - i64::from(rating));
+        (self.contempt + gap / RATING_GAP_PER_CENTIPAWN).clamp(-MOST_CONTEMPT, MOST_CONTEMPT)
     }
 
     pub fn move_overhead(&self) -> Duration {

@@ -365,3 +365,65 @@ fn tables_give_every_public_position_its_result() {
         assert_eq!(result, epd.operands("result").unwrap()[0], "{line}");
     }
 }
+
+#[test]
+fn a_skill_level_is_a_level_unless_the_gui_limits_the_strength() {
+    let elo = |options: &[(&str, &str)]| engine(options).settings.elo();
+    assert_eq!(
+        ["0", "19", "20"].map(|it| elo(&[("Skill Level", it)])),
+        [Some(1350), Some(2870), None]
+    );
+    assert_eq!(elo(&[("Skill Level", "3"), ("UCI_LimitStrength", "true")]), Some(1500));
+}
+
+#[test]
+fn contempt_follows_the_gap_in_ratings_only_if_both_are_known() {
+    let contempt = |own, opponent| {
+        let options = [("Contempt", "10"), ("Own Rating", own), ("UCI_Opponent", opponent)];
+        engine(&options).settings.whole_contempt()
+    };
+    assert_eq!(contempt("2400", "none 2100 human Ann Lee"), 60);
+    assert_eq!(contempt("2400", "GM 3500 computer Bo"), -100);
+    assert_eq!(
+        [contempt("0", "none 2100 human Ann"), contempt("2400", "none none human Ann")],
+        [10; 2]
+    );
+}
+
+#[test]
+fn contempt_decides_on_a_repetition_and_leaves_analysis_alone() {
+    let (game, limits) =
+        (Game::parse("startpos", "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1"), Limits::new().depth(8));
+    let repeats = |engine: &mut Engine| lines(engine, &game, &limits)[0].line[0].uci() == "f6g8";
+    let (mut proud, mut timid) = (engine(&[("Contempt", "100")]), engine(&[("Contempt", "-100")]));
+    assert!(!repeats(&mut proud) && repeats(&mut timid));
+    assert!(matches!(lines(&mut timid, &game, &limits)[0].score, Score::Centipawns(95..=105)));
+
+    let analysis = |mut engine: Engine| {
+        engine.set_option("UCI_AnalyseMode", "true").unwrap();
+        // Only the hash table is left of any earlier search.
+        engine.workers = Workers::on_calling_thread(Simd::fastest());
+        let best = lines(&mut engine, &Game::parse("startpos", "Nf3 Nf6 Ng1"), &limits).remove(0);
+        (best.score, best.line)
+    };
+    assert_eq!(analysis(proud), analysis(engine(&[])));
+}
+
+#[test]
+#[ignore = "needs python-chess's data"]
+fn with_tables_the_quicker_win_scores_higher() {
+    let mut engine = with_tables();
+    engine.set_option("MultiPV", "12").unwrap();
+    let game = Game::parse("8/8/3rk3/8/8/8/1Q6/4K3 w", "");
+    let scores =
+        Vec::from_iter(lines(&mut engine, &game, &Limits::new().depth(2)).into_iter().map(|it| {
+            match it.score {
+                Score::Centipawns(centipawns) => centipawns,
+                Score::Mate(_) => panic!("no mate is in sight"),
+            }
+        }));
+    assert!(
+        scores.iter().rev().is_sorted() && scores[0] > scores[5] && scores[5] > 19_000,
+        "{scores:?}"
+    );
+}

@@ -163,7 +163,10 @@ impl Player {
         stop: &StopHandle,
         mut on_update: impl FnMut(&[Report]),
     ) -> Result<Vec<Report>, EngineFault> {
-        self.if_external(Client::prepare_for_analysis)?;
+        match self {
+            Self::BuiltIn(_) => self.set_option("UCI_AnalyseMode", "true")?,
+            Self::External(_) => self.if_external(Client::prepare_for_analysis)?,
+        }
         let mut lines: Vec<Report> = Vec::new();
         let request = Request { game, limits, clocks: None, stop };
         let best = self.search(&request, |report| {

@@ -31,6 +31,8 @@ pub struct Task {
     pub tt: Arc<TranspositionTable>,
     pub tablebases: Option<Arc<TablebaseProbe>>,
     pub handicap: Option<Handicap>,
+    /// What is added to every evaluation for the side at the root, so that a draw is worth less.
+    pub contempt: i32,
     /// Whether some nodes may go to the mate prover.
     pub proves_mates: bool,
     /// Whether to go on from the depth of an earlier search, if the table has its lines.
@@ -59,6 +61,7 @@ impl Task {
             tt,
             tablebases: None,
             handicap: None,
+            contempt: 0,
             proves_mates: true,
             resumes: false,
             stop: StopHandle::new(),

@@ -12,6 +12,8 @@ use crate::formats::{Dtz, SyzygyFiles, Wdl};
 const COMFORTABLE_CLOCK: i32 = 60;
 const DECISIVE_RANK: i32 = 4000;
 const SPOILT_RANK: i32 = 2000;
+/// A win scores less for each ply to the next capture or pawn move, but must stay a proven one.
+const LONGEST_SHOWN_DISTANCE: i32 = 200;
 
 /// The tables, as one search uses them.
 pub struct TablebaseProbe {
@@ -70,8 +72,12 @@ impl TablebaseProbe {
         // After a repetition the search has shown that it makes no progress unaided.
         let floor = if game.has_repeated() { 0 } else { COMFORTABLE_CLOCK };
         let urgency = if clock == 0 && is_decisive { floor } else { final_clock.max(floor) };
-        let (rank, value) =
-            if is_decisive { (DECISIVE_RANK, TABLEBASE_WIN - 1) } else { (SPOILT_RANK, DRAW) };
+        let distance = if clock == 0 { 0 } else { dtz.plies.abs().min(LONGEST_SHOWN_DISTANCE) };
+        let (rank, value) = if is_decisive {
+            (DECISIVE_RANK, TABLEBASE_WIN - 1 - distance)
+        } else {
+            (SPOILT_RANK, DRAW)
+        };
         let sign = -dtz.plies.signum();
         Some(TablebaseRank { rank: sign * (rank - 1 - urgency), value: Some(sign * value) })
     }

@@ -5,6 +5,8 @@ use std::ffi::OsString;
 use vampirc_uci::UciMessage;
 
 use super::go::Go;
+use super::position::without_number;
+use crate::chess::{MoveError, Position};
 use crate::engine::perft;
 use crate::formats::decode;
 use crate::support::lines::LongLine;
@@ -30,7 +32,7 @@ pub const WORDS: [&str; 17] = [
     "help",
 ];
 /// These are everyday words, so they count only at the start of a line.
-pub const FIRST_WORDS: [&str; 2] = ["move", "undo"];
+pub const FIRST_WORDS: [&str; 4] = ["move", "undo", "board", "exit"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Command {
@@ -99,6 +101,16 @@ impl Command {
         }
     }
 
+    /// At a terminal, a line that begins with a move needs no `move` before it.
+    pub fn at_terminal(self) -> Self {
+        let Self::Unknown(line) = &self else { return self };
+        let first = line.split_whitespace().map(without_number).find(|word| !word.is_empty());
+        match first.map(|word| Position::start().parse_move(word)) {
+            None | Some(Err(MoveError::Unreadable(_))) => self,
+            Some(_) => Self::Move(line.clone()),
+        }
+    }
+
     pub fn changes_position(&self) -> bool {
         matches!(
             self,
@@ -117,7 +129,8 @@ impl Command {
             "undo" => Self::Undo(decode(rest)),
             "go" => go(&decode(rest)),
             "setoption" => set_option(rest),
-            "d" => Self::Display,
+            "d" | "board" => Self::Display,
+            "exit" => Self::Quit,
             "eval" => Self::Evaluate,
             "flip" => Self::Flip,
             "bench" => Self::Bench(decode(rest)),
@@ -206,6 +219,18 @@ mod tests {
         ] {
             let expected = Command::SetOption { name: name.to_owned(), value: value.into() };
             assert_eq!(Command::parse(line.as_bytes()), expected);
+        }
+    }
+
+    #[test]
+    fn everyday_words_and_bare_moves_are_understood() {
+        let typed = |line: &str| Command::parse(line.as_bytes()).at_terminal();
+        assert_eq!([typed("exit"), typed("Board")], [Command::Quit, Command::Display]);
+        for line in ["e4", "12... Qxh2+ Kxh2", "O-O", "e7e8q"] {
+            assert_eq!(typed(line), Command::Move(line.to_owned()));
+        }
+        for line in ["review games.pgn", "the exit", "42"] {
+            assert_eq!(typed(line), Command::Unknown(line.to_owned()));
         }
     }
 

@@ -74,7 +74,7 @@ pub fn undo(game: &Game, arguments: &str) -> Result<Game, PositionError> {
 }
 
 /// `e4` from `1.e4`, and nothing from `12...`.
-fn without_number(word: &str) -> &str {
+pub fn without_number(word: &str) -> &str {
     let rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
     if rest.starts_with('.') { rest.trim_start_matches('.') } else { word }
 }

@@ -35,7 +35,8 @@ pub fn identity() -> Vec<UciMessage> {
             Field::Spin(count, range) => {
                 spin(name, *count as i64, *range.start() as i64, *range.end() as i64)
             }
-            Field::Path(_) => text(name),
+            Field::SignedSpin(count, range) => spin(name, *count, *range.start(), *range.end()),
+            Field::Text(_) | Field::Path(_) => text(name),
         }));
     }
     messages.extend(HAS_FILES.then(|| UciMessage::Option(text(LOG_OPTION))));

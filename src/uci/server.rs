@@ -94,6 +94,7 @@ impl Server {
             self.output.record_input(line);
         }
         let command = Command::of_line(line);
+        let command = if self.is_on_terminal { command.at_terminal() } else { command };
         let is_searching = self
             .pending
             .iter()

@@ -23,6 +23,10 @@ impl View {
             (Command::Display | Command::Evaluate, Err(cause)) => reply::error(cause),
             (Command::Refused(cause), _) => reply::error(cause),
             (Command::IsReady, _) => "readyok".to_owned(),
+            (Command::Unknown(line), _) if is_subcommand(line) => reply::notice(format!(
+                "that is a command for the shell: quit, and run {}",
+                quoted(&format!("spielmann {line}"))
+            )),
             (Command::Unknown(line), position) => {
                 let is_move = position.is_ok_and(|position| position.parse_move(line).is_ok());
                 let advice = if is_move { format!("move {line}") } else { "help".to_owned() };
@@ -42,4 +46,9 @@ impl View {
         }
         .map_err(|cause| cause.to_string())
     }
+}
+
+fn is_subcommand(line: &str) -> bool {
+    let names = "show play replay analyse review practise match ratings tune train completions";
+    cfg!(feature = "tools") && names.split(' ').any(|name| line.split(' ').next() == Some(name))
 }

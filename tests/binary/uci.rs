@@ -223,3 +223,16 @@ proptest! {
         prop_assert_eq!(count(&run.stdout, "readyok"), count(&input, "isready"));
     }
 }
+
+#[test]
+fn a_subcommand_at_the_prompt_is_told_where_to_go() {
+    let help = run("-h", "").stdout;
+    let listed =
+        help.lines().skip_while(|it| *it != "Commands:").skip(1).take_while(|it| !it.is_empty());
+    let names = Vec::from_iter(listed.filter_map(|it| it[2..].split(' ').next()));
+    assert!(names.contains(&"review"), "{help}");
+    for name in names.into_iter().filter(|it| !["", "bench", "perft", "help"].contains(it)) {
+        let answer = run("", &format!("{name} a.pgn\n")).stdout;
+        assert!(answer.contains(&format!("run 'spielmann {name} a.pgn'")), "{answer}");
+    }
+}

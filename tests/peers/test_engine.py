@@ -66,6 +66,12 @@ def test_the_stockfish_wrapper(spielmann):
         board.pop()
     assert wrapper.get_perft(2) == (sum(replies.values()), replies)
     assert wrapper.get_wdl_stats() == [1000, 0, 0]
+    wrapper.set_skill_level(0)
+    wrapper.set_fen_position(chess.STARTING_FEN)
+    # A level stops long before the depth that is asked for.
+    assert wrapper.get_best_move()
+    assert int(wrapper.raw_stockfish_output(wrapper.get_best_move)[-2].split()[2]) < 8
+    wrapper.set_fen_position(fen)
     wrapper.flip()
     assert wrapper.get_fen_position() == "r3k3/8/8/8/8/8/5PPP/6K1 b - - 0 1"
 

@@ -25,7 +25,8 @@ impl Search<'_> {
         let output = self
             .evaluations
             .get_or_insert(network, position, || self.accumulators.evaluate(network, position));
-        let raw = judged(knowledge, output);
+        let contempt = if ply.is_multiple_of(2) { self.task.contempt } else { -self.task.contempt };
+        let raw = judged(knowledge, output + contempt);
         let faded = raw * (256 - i32::from(position.halfmove_clock().min(100))) / 256;
         let correction = knowledge.damp(correction.amount());
         (faded + noise + correction, correction)

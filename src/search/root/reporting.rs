@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::moves::RootMove;
 use crate::chess::Move;
 use crate::search::searcher::Search;
-use crate::search::value::DRAW;
+use crate::search::value::{DRAW, is_decisive};
 use crate::search::{Bound, Report, Score, SearchEvent, wdl};
 
 /// Until then only finished iterations are reported, so that fast games get no extra lines.
@@ -74,6 +74,8 @@ impl Search<'_> {
         let is_in_tables = root_move.tablebase.value.is_some();
         let is_certain_draw =
             value == DRAW && (is_in_tables || position.is_insufficient_material());
+        let is_certain = is_certain_draw || is_decisive(value);
+        let value = if is_certain { value } else { value - self.task.contempt };
         Report {
             rank,
             depth: root_move.depth as u32,

@@ -124,13 +124,15 @@ impl Reservation {
     pub fn fill(self) -> TranspositionTable {
         let Self(mut clusters, count) = self;
         clusters.resize_with(count, Cluster::default);
-        TranspositionTable { clusters, age: AtomicU8::new(0) }
+        TranspositionTable { clusters, age: AtomicU8::new(0), bias: AtomicU64::new(0) }
     }
 }
 
 pub struct TranspositionTable {
     clusters: Vec<Cluster>,
     age: AtomicU8,
+    /// Part of every key.
+    bias: AtomicU64,
 }
 
 impl TranspositionTable {
@@ -159,6 +161,11 @@ impl TranspositionTable {
         self.age.store((self.age.load(Relaxed) + 1) % AGES, Relaxed);
     }
 
+    /// Searches whose values lean towards White by different amounts never see each other's entries.
+    pub fn set_bias(&self, for_white: i32) {
+        self.bias.store((for_white as u64).wrapping_mul(0xd6e8_feb8_6659_fd93), Relaxed);
+    }
+
     /// How much of the table this search has written, in thousandths, from a sample.
     pub fn hashfull(&self) -> u32 {
         let age = self.age.load(Relaxed);
@@ -169,28 +176,28 @@ impl TranspositionTable {
 
     #[inline(always)]
     pub(super) fn prefetch(&self, position: &Position) {
-        memory::prefetch(self.cluster(key_of(position)));
+        memory::prefetch(self.cluster(self.key_of(position)));
     }
 
     /// The entry's move, if it has one, is legal, and a mate in its value counts from the root.
     #[inline(always)]
     pub(super) fn probe(&self, position: &Position, ply: usize) -> Option<Entry> {
-        self.probe_at(key_of(position), position, ply)
+        self.probe_at(self.key_of(position), position, ply)
     }
 
     #[inline(always)]
     pub(super) fn store(&self, position: &Position, ply: usize, entry: Entry) {
-        self.store_at(key_of(position), ply, entry);
+        self.store_at(self.key_of(position), ply, entry);
     }
 
     /// What a search of this root made of one of its lines. `place` is the line's rank from 0, and
     /// the number of lines.
     pub(super) fn bookmark(&self, root: &Position, place: [usize; 2]) -> Option<Entry> {
-        self.probe_at(bookmark_key(root, place), root, 0)
+        self.probe_at(self.bookmark_key(root, place), root, 0)
     }
 
     pub(super) fn store_bookmark(&self, root: &Position, place: [usize; 2], entry: Entry) {
-        self.store_at(bookmark_key(root, place), 0, entry);
+        self.store_at(self.bookmark_key(root, place), 0, entry);
     }
 
     #[inline(always)]
@@ -241,17 +248,17 @@ impl TranspositionTable {
     fn cluster(&self, key: u64) -> &Cluster {
         &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
     }
-}
 
-/// As the fifty-move draw nears, values depend on the clock, so it becomes part of the key.
-#[inline(always)]
-fn key_of(position: &Position) -> u64 {
-    let stage = u64::from(position.halfmove_clock().saturating_sub(16) / 8);
-    position.key() ^ stage.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
+    /// As the fifty-move draw nears, values depend on the clock, so it becomes part of the key.
+    #[inline(always)]
+    fn key_of(&self, position: &Position) -> u64 {
+        let stage = u64::from(position.halfmove_clock().saturating_sub(16) / 8);
+        position.key() ^ self.bias.load(Relaxed) ^ stage.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
 
-fn bookmark_key(root: &Position, [rank, count]: [usize; 2]) -> u64 {
-    key_of(root) ^ ((count << 8 | rank) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    fn bookmark_key(&self, root: &Position, [rank, count]: [usize; 2]) -> u64 {
+        self.key_of(root) ^ ((count << 8 | rank) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
 }
 
 #[cfg(test)]
