@@ -11,5 +11,5 @@ export SPIELMANN_EVALFILE := $(if $(EVALFILE),$(abspath $(EVALFILE)))
 .PHONY: all
 all:
 	cargo build --manifest-path "$(HERE)../Cargo.toml" --target-dir "$(TARGET)" --release --locked \
-		--no-default-features $(if $(TUNE),--features tune)
+		--no-default-features --features compression $(if $(TUNE),--features tune)
 	cp "$(TARGET)/release/spielmann$(SUFFIX)" "$(EXE)$(SUFFIX)"
