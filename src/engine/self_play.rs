@@ -6,7 +6,7 @@ use super::workers::Workers;
 use super::{Engine, TableContent};
 use crate::chess::Game;
 use crate::nnue::{Network, Simd};
-use crate::search::{Lesson, Limits, SearchResult, Task};
+use crate::search::{Lesson, Limits, SearchResult, Task, material};
 use crate::support::memory::OutOfMemory;
 
 impl Engine {
@@ -22,7 +22,9 @@ impl Engine {
         let task = Task::new(game, limits, Arc::clone(&self.network), Arc::clone(&self.tt));
         self.table_content = TableContent::Searched;
         self.tt.begin_search();
-        self.workers.inline.as_mut()?.search(&Task { proves_mates: false, ..task }, None)
+        let result =
+            self.workers.inline.as_mut()?.search(&Task { proves_mates: false, ..task }, None)?;
+        Some(SearchResult { value: material::unscaled(result.value, game.position()), ..result })
     }
 
     /// As `search_briefly`, and adds what the policy could learn from it to `lessons`.

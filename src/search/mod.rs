@@ -19,7 +19,7 @@ pub mod value;
 pub mod wdl;
 
 pub use evaluation::correction::Corrections;
-pub use evaluation::static_evaluation;
+pub use evaluation::{material, static_evaluation};
 pub use handicap::Handicap;
 pub use limits::{Clock, Limits};
 pub use ordering::lessons::{Label, Lesson};

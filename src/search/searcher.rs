@@ -160,6 +160,7 @@ impl Searcher {
             root_moves,
             root_depth: 0,
             root_window: 1,
+            best_move_changes: 0,
             // Threads that reduce a little differently search more different trees.
             reduction_offset: [0, 96, -96, 192][self.index % 4],
             keys_before_null_move: 0,
@@ -201,6 +202,8 @@ pub(super) struct Search<'a> {
     pub root_depth: i32,
     /// The width of the aspiration window.
     pub root_window: i32,
+    /// In this iteration.
+    pub best_move_changes: u32,
     pub reduction_offset: i32,
     pub selective_depth: usize,
     /// Null moves are off nearer the root than this, while one is being verified.

@@ -147,10 +147,20 @@ fn textbook_draws_score_near_zero() {
         "6k1/6p1/5r2/8/4K3/8/8/1Q6 w",
         // Locked pawns.
         "3k4/8/p1p1p1p1/P1P1P1P1/2P3P1/4B3/8/3K4 w",
+        // Rooks behind a wall.
+        "2k5/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/R2K3R w",
     ] {
         let found = score(&frozen(), &Game::parse(fen, ""), &Limits::new().nodes(100_000));
         assert!(matches!(found, Score::Centipawns(-50..=50)), "{fen}: {found}");
     }
+}
+
+#[test]
+fn an_advantage_fades_while_the_search_makes_no_progress() {
+    // The king is walled in, and the queen alone can only stalemate.
+    let game = Game::parse("8/6q1/8/pp6/kp6/1p6/1P6/KB6 w", "");
+    let found = score(&frozen(), &game, &Limits::new().nodes(3_000_000));
+    assert!(matches!(found, Score::Centipawns(-100..=100)), "{found}");
 }
 
 /// A mate in five by a king's walk, while the other side can only push pawns.

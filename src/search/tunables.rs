@@ -68,17 +68,23 @@ tunables! {
     // The root
     aspiration_average_margin = 100, 30..=250, 12;
     aspiration_divisor = 16_384, 6000..=40_000, 1600;
-    aspiration_window = 19, 5..=50, 3;
+    aspiration_window = 13, 5..=50, 3;
+
+    // The evaluation
+    material_scale = 16, 0..=64, 4;
+    standstill_begin = 26, 8..=100, 2;
+    standstill_length = 10, 4..=100, 2;
 
     // Pruning a node
     hash_surprise_depth = 6, 0..=10, 1;
+    improving_margin = 40, 0..=2000, 12;
     null_move_depth = 3, 1..=250, 1;
     null_move_depth_margin = 22, 0..=50, 3;
     null_move_divisor = 200, 80..=400, 20;
     null_move_improving = 19, 0..=80, 8;
     null_move_margin = 80, 0..=400, 25;
     null_move_most_thirds = 10, 3..=21, 2;
-    null_move_thirds = 12, 6..=21, 1;
+    null_move_thirds = 15, 6..=21, 1;
     null_move_verification_depth = 14, 8..=24, 1;
     probcut_depth = 5, 3..=8, 1;
     probcut_divisor = 300, 120..=600, 25;
@@ -134,8 +140,9 @@ tunables! {
     double_extension_margin = 23, 0..=60, 4;
     late_move_extension = 0, 0..=3, 1;
     late_move_pv_extension = 1, 0..=4, 1;
-    negative_extension = 2, 1..=3, 1;
+    negative_extension = 3, 1..=3, 1;
     noisy_double_extension_margin = 23, 0..=120, 6;
+    pv_hash_move_depth = 2, 1..=250, 1;
     pv_extension_margin = 256, 60..=400, 20;
     shallow_extension_margin = 64, 0..=120, 8;
     singular_depth = 6, 4..=10, 1;
@@ -150,6 +157,7 @@ tunables! {
     hindsight_extension_margin = 20, -40..=80, 8;
     hindsight_margin = 186, 40..=300, 18;
     iterative_reduction_depth = 6, 2..=10, 1;
+    first_move_reduction_bar = 3500, 1500..=20_000, 250;
     reduction_alpha_raise = 470, 0..=1500, 90;
     reduction_bad_entry = 553, 0..=1200, 80;
     reduction_base = 570, 200..=1600, 80;
@@ -181,7 +189,7 @@ tunables! {
     ordering_policy = 17, 0..=50, 2;
     ordering_second_last_move = 20, 4..=31, 2;
     ordering_victim = 29, 8..=60, 3;
-    policy_head_depth = 1, 1..=250, 1;
+    policy_head_share = 10, 0..=1000, 2;
     pruning_last_move = 16, 8..=40, 2;
     pruning_second_last_move = 16, 4..=32, 2;
 
@@ -192,9 +200,9 @@ tunables! {
     evaluation_history_loss = 130, 40..=300, 14;
     evaluation_history_offset = 20, -20..=80, 6;
     fail_low_surprise = 100, 30..=200, 10;
-    history_bonus = 248, 80..=450, 20;
+    history_bonus = 200, 80..=450, 20;
     history_bonus_cap = 2523, 800..=4000, 140;
-    history_penalty = 300, 80..=600, 25;
+    history_penalty = 240, 80..=600, 25;
     history_penalty_cap = 1617, 600..=3200, 140;
     history_penalty_fade = 60, 40..=64, 2;
     last_move_correction = 64, 0..=110, 6;
@@ -203,6 +211,7 @@ tunables! {
     piece_correction = 24, 0..=90, 6;
 
     // Time
+    time_changes = 20, 0..=60, 4;
     time_first_share = 25, 10..=70, 3;
     time_last_move_drop = 210, 80..=500, 20;
     time_last_share = 86, 30..=120, 4;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::TrainError;
-use super::data::DataReader;
+use super::{TrainError, games};
 use crate::search::wdl::WinModel;
+use crate::support::progress::Progress;
 
 /// Values are counted in steps of this, and only up to the limit, where games get adjudicated.
 const VALUE_STEP: i32 = 8;
@@ -15,12 +15,11 @@ const PHASE_STEPS: f64 = 16.0;
 /// By value and phase: how many such positions were won, drawn and lost.
 type Counts = BTreeMap<(i32, u8), [f64; 3]>;
 
-pub fn fit_win_model(data: &[PathBuf]) -> Result<WinModel, TrainError> {
+pub fn fit_win_model(files: &[PathBuf], progress: &dyn Progress) -> Result<WinModel, TrainError> {
     let mut counts = Counts::new();
-    for path in data {
-        let mut reader = DataReader::open(path)?;
-        while let Some(game) = reader.next_game()? {
-            for (position, &(_, value)) in reader.positions().iter().zip(&game.moves) {
+    for path in files {
+        games::read(path, progress, |game| {
+            for (position, &(_, value)) in game.positions().iter().zip(&game.moves) {
                 if i32::from(value).abs() > VALUE_LIMIT {
                     continue;
                 }
@@ -29,7 +28,8 @@ pub fn fit_win_model(data: &[PathBuf]) -> Result<WinModel, TrainError> {
                 counts.entry((value, phase)).or_default()
                     [usize::from(game.verdict.half_points(!position.side_to_move()))] += 1.0;
             }
-        }
+            Ok(())
+        })?;
     }
     if counts.is_empty() { Err(TrainError::NoPositions) } else { Ok(likeliest(&counts)) }
 }

@@ -32,10 +32,10 @@ pub enum Command {
     /// Play and learn at once in a folder, or go on with one
     #[command(after_help = "Example:\n  spielmann train run --hours 2 --dir training")]
     Run(RunArgs),
-    /// Fit the win, draw and loss model to data files, and print its numbers
+    /// Fit the win, draw and loss model to games, and print its numbers
     #[command(after_help = "Example:\n  spielmann train wdl games.data")]
     Wdl {
-        /// Data files from `train selfplay`
+        /// Data files from `train selfplay`, or PGN with scores from `match`
         #[arg(required = true)]
         data: Vec<PathBuf>,
     },
@@ -179,7 +179,7 @@ impl Command {
             Self::Fit(args) => args.run(&Bar::new()),
             Self::Policy(args) => args.run(&Bar::new()),
             Self::Run(args) => args.run(&Bar::new()),
-            Self::Wdl { data } => Ok(format!("{:?}", fit_win_model(&data)?)),
+            Self::Wdl { data } => Ok(format!("{:?}", fit_win_model(&data, &Bar::new())?)),
         }?;
         print(printable(&summary))?;
         Ok(Status::Done)

@@ -3,9 +3,11 @@
 pub mod cache;
 pub mod correction;
 mod endings;
+pub mod material;
 
 use self::endings::Knowledge;
 use super::searcher::Search;
+use super::tunables;
 use super::value::{DRAW, MAX_EVALUATION};
 use crate::chess::Position;
 use crate::nnue::Network;
@@ -26,10 +28,13 @@ impl Search<'_> {
             .evaluations
             .get_or_insert(network, position, || self.accumulators.evaluate(network, position));
         let contempt = if ply.is_multiple_of(2) { self.task.contempt } else { -self.task.contempt };
-        let raw = judged(knowledge, output + contempt);
-        let faded = raw * (256 - i32::from(position.halfmove_clock().min(100))) / 256;
+        let raw = judged(knowledge, material::scaled(output, position) + contempt);
+        let clock = i32::from(position.halfmove_clock().min(100));
+        let faded = raw * (256 - clock) / 256;
         let correction = knowledge.damp(correction.amount());
-        (faded + noise + correction, correction)
+        let idle_plies =
+            if matches!(knowledge, Knowledge::Win(_)) { 0 } else { clock.min(ply as i32) };
+        (in_standstill(faded + correction, idle_plies) + noise, correction)
     }
 }
 
@@ -41,4 +46,16 @@ pub fn static_evaluation(network: &Network, position: &Position) -> i32 {
 #[inline(always)]
 fn judged(knowledge: Knowledge, evaluation: i32) -> i32 {
     knowledge.apply(evaluation).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+}
+
+/// An advantage with which the search has made no progress for many plies is probably a fortress.
+#[inline(always)]
+fn in_standstill(evaluation: i32, idle_plies: i32) -> i32 {
+    let (excess, length) =
+        (idle_plies - tunables::standstill_begin(), tunables::standstill_length());
+    if excess <= 0 {
+        evaluation
+    } else {
+        evaluation * (16 * (length - excess) / length).max(1) / 16
+    }
 }

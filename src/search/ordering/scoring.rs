@@ -45,8 +45,8 @@ impl MoveSink for NoisyScorer<'_> {
 #[inline(always)]
 pub fn score_quiet_moves(search: &mut Search, node: &Node, moves: &mut ScoredMoves) {
     let (position, network) = (node.position, search.network);
-    // Near the leaves the head costs more time than it saves.
-    let asks_head = node.depth >= tunables::policy_head_depth()
+    // Near the leaves of a deep search the histories know enough, and the head is not worth its time.
+    let asks_head = 64 * node.depth >= tunables::policy_head_share() * search.root_depth
         && network.policy().has_head()
         && !position.is_check();
     if asks_head {

@@ -20,6 +20,8 @@ struct Trend {
     best: Option<SearchResult>,
     stability: usize,
     average_value: i32,
+    /// Changes of the best move, of which each iteration forgets half.
+    changes: f64,
 }
 
 impl Trend {
@@ -62,6 +64,8 @@ impl Search<'_> {
             self.root_moves.moves[..line_count].clone_into(&mut finished);
             self.report_lines(&finished);
             trend.record(finished[0].result());
+            trend.changes =
+                trend.changes / 2.0 + f64::from(std::mem::take(&mut self.best_move_changes));
             if self.is_finished(&trend, last_value) {
                 break;
             }
@@ -153,6 +157,7 @@ impl Search<'_> {
             let confidence = Confidence {
                 node_share: best.nodes as f64 / self.nodes.max(1) as f64,
                 stability: trend.stability,
+                changes: trend.changes,
                 value_drop: trend.average_value - best.value,
                 drop_since_last_move: last_value.map_or(0, |last| last - best.value),
             };

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::moves::RootMove;
 use crate::chess::Move;
+use crate::search::evaluation::material::unscaled;
 use crate::search::searcher::Search;
 use crate::search::value::{DRAW, is_decisive};
 use crate::search::{Bound, Report, Score, SearchEvent, wdl};
@@ -75,7 +76,7 @@ impl Search<'_> {
         let is_certain_draw =
             value == DRAW && (is_in_tables || position.is_insufficient_material());
         let is_certain = is_certain_draw || is_decisive(value);
-        let value = if is_certain { value } else { value - self.task.contempt };
+        let value = if is_certain { value } else { unscaled(value - self.task.contempt, position) };
         Report {
             rank,
             depth: root_move.depth as u32,

@@ -25,6 +25,8 @@ pub struct Confidence {
     pub node_share: f64,
     /// For how many iterations it has been the best.
     pub stability: usize,
+    /// How often the best move has changed lately, within iterations too.
+    pub changes: f64,
     /// How far its value has fallen lately.
     pub value_drop: i32,
     /// How far it is below the value of the move before.
@@ -62,7 +64,9 @@ impl Confidence {
         let by_last_move = (1.0
             + f64::from(self.drop_since_last_move) / f64::from(tunables::time_last_move_drop()))
         .clamp(0.9, 1.3);
-        by_nodes * by_stability * by_value * by_last_move
+        let by_changes =
+            1.0 + (self.changes.min(4.0) - 0.3) * f64::from(tunables::time_changes()) / 100.0;
+        by_nodes * by_stability * by_changes * by_value * by_last_move
     }
 }
 

@@ -246,7 +246,14 @@ impl TranspositionTable {
     /// The key's high bits choose the cluster, and its low bits are kept to check.
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {
-        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+        let count = self.clusters.len() as u64;
+        // The same product, for processors that would need a call for it.
+        let index = if usize::BITS == 32 {
+            ((key >> 32) * count + (((key & 0xffff_ffff) * count) >> 32)) >> 32
+        } else {
+            ((u128::from(key) * u128::from(count)) >> 64) as u64
+        };
+        &self.clusters[index as usize]
     }
 
     /// As the fifty-move draw nears, values depend on the clock, so it becomes part of the key.

@@ -49,6 +49,7 @@ impl Search<'_> {
             self.probcut(node)?;
         }
         self.internal_iterative_reduction::<K>(node);
+        node.count_a_lead_as_improving();
         let mut best = self.search_moves::<K>(node)?;
         best.value = best.value.max(*possible.start()).min(*possible.end());
         self.store_result::<K>(node, &best);

@@ -6,6 +6,7 @@ use super::node::{Best, Candidate, Node, NodeType, NonPv, Pv, Step, Tried};
 use crate::chess::Move;
 use crate::search::ordering::picker::{MovePicker, PickerBuffer};
 use crate::search::searcher::Search;
+use crate::search::transposition::Entry;
 use crate::search::value::{self, DRAW, INFINITE};
 use crate::search::{Bound, tunables};
 
@@ -119,14 +120,18 @@ impl Search<'_> {
                 }
             }
         } else if !K::IS_PV || !is_first {
-            value = -self.search::<NonPv>(scout(depth, !node.is_cut_node));
+            let reduction = self.first_move_reduction::<K>(node, candidate, best, next.is_check());
+            value = -self.search::<NonPv>(scout(depth - reduction, !node.is_cut_node));
         }
 
         if K::IS_PV && (is_first || value > node.alpha) {
-            // Quiescence would lose sight of a mate that is already proven.
-            let follows_mate = Some(candidate.mv) == node.hash_move
-                && node.entry.is_some_and(|entry| value::is_mate(entry.value));
-            let depth = depth.max(follows_mate.into());
+            // Quiescence would lose sight of a mate, or a line, that is already known.
+            let is_known = |entry: Entry| {
+                value::is_mate(entry.value) || entry.depth >= tunables::pv_hash_move_depth()
+            };
+            let follows_line =
+                Some(candidate.mv) == node.hash_move && node.entry.is_some_and(is_known);
+            let depth = depth.max(follows_line.into());
             value =
                 -self.search::<Pv>(Node::new(&next, node.ply + 1, depth, -node.beta, -node.alpha));
         }
@@ -188,6 +193,7 @@ impl Search<'_> {
         root_move.depth = self.root_depth;
         root_move.selective_depth = self.selective_depth;
         self.pv.starting_at(1).clone_into(&mut root_move.continuation);
+        self.best_move_changes += u32::from(candidate.number > 1 && self.root_moves.current == 0);
         self.root_moves.promote(candidate.mv);
     }
 }

@@ -9,6 +9,15 @@ use crate::search::searcher::Search;
 use crate::search::{tunables, value};
 
 impl Node<'_> {
+    /// A node that is well above beta and still not cut deserves a full look at its moves.
+    #[inline(always)]
+    pub fn count_a_lead_as_improving(&mut self) {
+        if !self.position.is_check() && self.evaluation >= self.beta + tunables::improving_margin()
+        {
+            self.improvement = self.improvement.max(1);
+        }
+    }
+
     /// Late move pruning (LMP): after so many moves a quiet one will not do. The more the
     /// evaluation has risen, and the better the move's history, the later that is.
     #[inline(always)]

@@ -31,7 +31,10 @@ impl Search<'_> {
     #[inline(always)]
     pub fn razoring(&mut self, node: &Node) -> Step {
         let is_far_behind = node.estimate() + tunables::razoring_margin() * node.depth < node.alpha;
+        // Quiescence would not try a quiet hash move.
+        let has_quiet_hope = node.hash_move.is_some_and(|mv| !node.position.is_noisy(mv));
         if is_far_behind
+            && !has_quiet_hope
             && node.depth <= tunables::razoring_depth()
             && node.alpha < tunables::razoring_most_alpha()
         {

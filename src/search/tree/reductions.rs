@@ -74,19 +74,47 @@ impl Search<'_> {
         best: &Best,
         gives_check: bool,
     ) -> i32 {
+        let most_extension = if K::IS_PV {
+            tunables::late_move_pv_extension()
+        } else {
+            tunables::late_move_extension()
+        };
+        (self.reduction::<K>(node, candidate, best, gives_check) / 1024).max(-most_extension)
+    }
+
+    /// A first move that is only a guess loses a ply where a late one would lose several.
+    #[inline(always)]
+    pub fn first_move_reduction<K: NodeType>(
+        &self,
+        node: &Node,
+        candidate: Candidate,
+        best: &Best,
+        gives_check: bool,
+    ) -> i32 {
+        let is_guess = node.depth > 2 && node.hash_move.is_none();
+        let reduction = || self.reduction::<K>(node, candidate, best, gives_check);
+        i32::from(is_guess && reduction() >= tunables::first_move_reduction_bar())
+    }
+
+    /// How little is expected of a move, in 1,024ths of a ply.
+    #[inline(always)]
+    fn reduction<K: NodeType>(
+        &self,
+        node: &Node,
+        candidate: Candidate,
+        best: &Best,
+        gives_check: bool,
+    ) -> i32 {
         let has_noisy_hash_move = node.hash_move.is_some_and(|mv| node.position.is_noisy(mv));
         let by_history = if candidate.is_quiet {
             tunables::reduction_history()
         } else {
             tunables::reduction_noisy_history()
         };
-        let reduction = base_reduction(node.depth, candidate.number)
+        base_reduction(node.depth, candidate.number)
             + when(node.is_cut_node, tunables::reduction_cut_node())
             + when(!node.is_improving(), tunables::reduction_not_improving())
-            + when(
-                has_noisy_hash_move && candidate.is_quiet,
-                tunables::reduction_noisy_hash_move(),
-            )
+            + when(has_noisy_hash_move && candidate.is_quiet, tunables::reduction_noisy_hash_move())
             + when(self.stack[node.ply + 1].cutoffs > 2, tunables::reduction_refuted_siblings())
             - when(!candidate.is_quiet, tunables::reduction_noisy())
             - when(gives_check, tunables::reduction_check())
@@ -98,13 +126,7 @@ impl Search<'_> {
                 / 16
             + reduction_by_entry(node)
             + if K::IS_PV { self.reduction_in_pv(node, best) } else { 0 }
-            + self.reduction_offset;
-        let most_extension = if K::IS_PV {
-            tunables::late_move_pv_extension()
-        } else {
-            tunables::late_move_extension()
-        };
-        (reduction / 1024).max(-most_extension)
+            + self.reduction_offset
     }
 
     /// Less while the window is wide, and more for each move that has already raised alpha.

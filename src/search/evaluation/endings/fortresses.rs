@@ -42,31 +42,37 @@ pub fn pawn_holds_off_queen(position: &Position, strong: Color) -> bool {
         && position.king(strong).distance(pawn) > 4
 }
 
-/// No pawn can ever move, no king can get at one, and no bishop is of a shade to attack one.
+/// No pawn can ever move, no king or rook can get at one, and no bishop is of a shade to attack one.
 pub fn is_blockade(position: &Position) -> bool {
     let pawns = position.role(Role::Pawn);
     let is_shut_out = |color: Color| {
         let (own, theirs) = (position.of(color, Role::Pawn), position.of(!color, Role::Pawn));
         let (bishops, guarded) = (position.of(color, Role::Bishop), attacks::pawns(!color, theirs));
+        let (king, rooks) = (position.of(color, Role::King), position.of(color, Role::Rook));
         (own.forward(color) & !pawns).is_empty()
             && (guarded & own).is_empty()
-            && position.non_pawn_pieces(color) == bishops
+            && position.non_pawn_pieces(color) == bishops | rooks
+            && (walk(rooks, !own, rook_steps) & position.side(!color)).is_empty()
             // A bishop could take a pawn, or be given up to one, on their shade alone.
             && bishops.into_iter().all(|bishop| (shade_of(bishop) & theirs).is_empty())
-            && (king_walk(position.king(color), !(own | guarded)) & theirs).is_empty()
+            && (walk(king, !(own | guarded), attacks::kings) & theirs).is_empty()
     };
     pawns.any() && position.en_passant().is_none() && Color::ALL.into_iter().all(is_shut_out)
 }
 
-/// Every square that a king can reach by way of `open`.
-fn king_walk(king: Square, open: Bitboard) -> Bitboard {
-    let mut reached = Bitboard::of(king);
+/// Every square that pieces can reach with such steps, by way of `open`.
+fn walk(pieces: Bitboard, open: Bitboard, steps: fn(Bitboard) -> Bitboard) -> Bitboard {
+    let mut reached = pieces;
     loop {
-        let further = reached | attacks::kings(reached) & open;
+        let further = reached | steps(reached) & open;
         if std::mem::replace(&mut reached, further) == further {
             return reached;
         }
     }
+}
+
+fn rook_steps(from: Bitboard) -> Bitboard {
+    from.west() | from.east() | from.forward(Color::White) | from.forward(Color::Black)
 }
 
 fn has_lone_queen(position: &Position, color: Color) -> bool {

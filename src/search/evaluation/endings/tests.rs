@@ -38,6 +38,8 @@ fn a_fortress_with_a_gap_is_left_to_the_network() {
         // The bishop can take a pawn; the king can walk round.
         "4k3/8/1p1p1p1p/1P1P1P1P/1P3P2/4B3/8/4K3 w",
         "4k3/8/1p1p4/1P1P4/8/3B4/8/4K3 w",
+        // A file is open to the rook.
+        "4k3/8/8/p1p1p1p1/PpPpPpP1/1P1P1P2/8/4K1R1 w",
     ] {
         assert!(knowledge(fen).apply(1000) == 1000, "{fen}");
     }
