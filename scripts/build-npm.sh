@@ -22,11 +22,13 @@ mkdir -p "$package"
 cd web
 npm ci --silent
 npx tsc
+npx tsc --project example
 bundle=(npx esbuild --bundle --target=es2022 --log-level=warning)
 "${bundle[@]}" src/worker.ts --outfile="$package/spielmann.js"
 "${bundle[@]}" src/{node,thread,cli}.ts --platform=node --outdir="$package"
+"${bundle[@]}" example/example.{ts,css} --outdir="$package"
 cp build/spielmann_bg.wasm "$package/spielmann.wasm"
 cp manifest.json "$package/package.json"
 cp ../docs/embedding.md "$package/README.md"
-cp build/types/node.d.ts ../LICENSE "$package"
+cp build/types/node.d.ts example/example.html ../LICENSE "$package"
 npm pack --silent "$package" --pack-destination "$package/.."

@@ -24,7 +24,11 @@ impl Update<'_> {
         if registers >= 8 {
             done = self.tiles::<8>(done, before, after);
         }
-        done = self.tiles::<4>(done, before, after);
+        if registers >= 4 {
+            done = self.tiles::<4>(done, before, after);
+        } else {
+            done = self.tiles::<2>(done, before, after);
+        }
         self.tiles::<1>(done, before, after);
     }
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import chess
 import chess.engine
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 BENCH = "bench 8"
 # `ask` sends lines, and gives all that the engine says up to the line that matches.
@@ -77,6 +77,33 @@ def test_a_page_plays_a_whole_game(page):
         answer = ask(page, f"position startpos moves {moves}\ngo nodes {nodes}", "^bestmove")
         board.push_uci(answer[-1].split()[1])
     assert board.ply() > 10
+
+
+def test_the_example_page_plays_a_whole_game_by_clicks(page):
+    example, trouble = page.context.browser.new_page(), []
+    example.on("pageerror", lambda error: trouble.append(error))
+    example.goto(f"{page.url}node_modules/spielmann/example.html")
+    example.fill("#level", "1600")
+    example.click("text=New game")
+    box = example.locator("cg-board").bounding_box()
+    while example.inner_text("#status") == "Your move.":
+        board, moves = chess.Board(), example.inner_text("#moves")
+        for san in moves.split():
+            if not san.endswith("."):
+                board.push_san(san)
+        # The king walks up the board, which soon ends any game.
+        move = max(
+            board.legal_moves, key=lambda it: (board.piece_type_at(it.from_square), it.to_square)
+        )
+        for square in (move.from_square, move.to_square):
+            x, y = chess.square_file(square) + 0.5, 7.5 - chess.square_rank(square)
+            example.mouse.click(box["x"] + box["width"] * x / 8, box["y"] + box["height"] * y / 8)
+        expect(example.locator("#moves")).not_to_have_text(moves)
+        expect(example.locator("#status")).not_to_have_text(
+            "Spielmann is thinking.", timeout=30_000
+        )
+    assert example.inner_text("#status") in ("Spielmann wins.", "A draw.") and trouble == []
+    example.close()
 
 
 def test_a_page_stops_an_endless_search_and_is_answered_during_it(page):

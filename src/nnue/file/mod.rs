@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 pub use self::error::NetworkError;
 use self::tensors::{Description, Tensors};
 use super::policy::{Policy, PolicyTensor};
-use super::simd::{Block, LANES, NarrowBlock};
+use super::simd::{LANES, NarrowBlock};
 use super::{Architecture, Network, Tensor};
 
 const MAGIC: &[u8; 8] = b"SPMNNUE\0";
@@ -70,10 +70,10 @@ impl Network {
         let network = Self {
             architecture,
             checksum,
-            piece_weights: blocks(pieces?),
+            piece_weights: tensors.blocks(pieces?),
             threat_weights: threats?.as_chunks().0.iter().map(narrow).collect(),
-            hidden_biases: blocks(hidden_biases?),
-            output_weights: blocks(outputs?),
+            hidden_biases: tensors.blocks(hidden_biases?),
+            output_weights: tensors.blocks(outputs?),
             output_biases: output_biases?
                 .as_chunks()
                 .0
@@ -117,14 +117,9 @@ fn read_policy(tensors: &Tensors, width: usize) -> Result<Option<Policy>, Networ
     Ok(Policy::from_tensors(|tensor| {
         found[tensor as usize].map(|bytes| match tensor.bytes() {
             1 => bytes.iter().map(|byte| byte.cast_signed().into()).collect(),
-            _ => bytes.as_chunks().0.iter().map(|&it| i16::from_le_bytes(it)).collect(),
+            _ => tensors.blocks(bytes).iter().flat_map(|block| block.0).collect(),
         })
     }))
-}
-
-fn blocks(bytes: &[u8]) -> Vec<Block> {
-    let lanes = bytes.as_chunks::<2>().0.as_chunks::<LANES>().0;
-    lanes.iter().map(|lanes| Block(lanes.map(i16::from_le_bytes))).collect()
 }
 
 fn write(

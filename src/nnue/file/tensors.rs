@@ -2,6 +2,7 @@
 
 use super::NetworkError;
 use crate::nnue::policy::PolicyTensor;
+use crate::nnue::simd::{Block, LANES};
 use crate::nnue::{Architecture, Tensor};
 use crate::support::text::quoted;
 
@@ -30,12 +31,20 @@ impl Description {
         self.shape[0].checked_mul(self.shape[1])?.checked_mul(self.bytes)
     }
 
+    /// Two-byte integers are split, low bytes first and signed. Most high bytes are then zero, so
+    /// the file compresses well.
     pub fn write(&self, integers: impl IntoIterator<Item = i32>, file: &mut Vec<u8>) {
         file.push(self.name.len() as u8);
         file.extend(self.name.bytes());
         file.push(self.bytes as u8);
         file.extend(self.shape.iter().flat_map(|&count| (count as u32).to_le_bytes()));
-        integers.into_iter().for_each(|it| file.extend(&it.to_le_bytes()[..self.bytes]));
+        let integers = Vec::from_iter(integers);
+        if self.bytes == 2 {
+            file.extend(integers.iter().map(|&it| it as u8));
+            file.extend(integers.iter().map(|&it| ((it + 128) >> 8) as u8));
+        } else {
+            integers.iter().for_each(|it| file.extend(&it.to_le_bytes()[..self.bytes]));
+        }
     }
 }
 
@@ -59,12 +68,16 @@ const fn policy_name(tensor: PolicyTensor) -> &'static str {
 }
 
 /// A file's tensors, each with its bytes.
-pub struct Tensors<'a>(Vec<(Description, &'a [u8])>);
+pub struct Tensors<'a> {
+    all: Vec<(Description, &'a [u8])>,
+    /// Before version 3, the bytes of an integer stood together.
+    is_split: bool,
+}
 
 impl<'a> Tensors<'a> {
     /// The body of version 3.
     pub fn named(mut body: &'a [u8]) -> Result<Self, NetworkError> {
-        let mut tensors = Self(Vec::new());
+        let mut tensors = Self { all: Vec::new(), is_split: true };
         while let Some(&length) = body.split_off_first() {
             let stated = take(&mut body, length.into())?;
             let mut known =
@@ -88,7 +101,8 @@ impl<'a> Tensors<'a> {
             architecture.king_buckets = number(&mut body)?;
             architecture.has_threats = number(&mut body)? != 0;
         }
-        let (architecture, mut tensors) = (architecture.validated()?, Self(Vec::new()));
+        let (architecture, mut tensors) =
+            (architecture.validated()?, Self { all: Vec::new(), is_split: false });
         for tensor in Tensor::ALL {
             tensors.take(Description::of(tensor, architecture), &mut body)?;
         }
@@ -107,19 +121,34 @@ impl<'a> Tensors<'a> {
 
     /// The bytes of a tensor, which must be as described if it is there.
     pub fn get(&self, wanted: Description) -> Result<Option<&'a [u8]>, NetworkError> {
-        match self.0.iter().find(|(found, _)| found.name == wanted.name) {
+        match self.all.iter().find(|(found, _)| found.name == wanted.name) {
             Some((found, _)) if *found != wanted => Err(NetworkError::Tensor(wanted.name)),
             found => Ok(found.map(|&(_, bytes)| bytes)),
         }
     }
 
+    /// The two-byte integers of a tensor's bytes, in blocks.
+    pub fn blocks(&self, bytes: &[u8]) -> Vec<Block> {
+        if !self.is_split {
+            let lanes = bytes.as_chunks::<2>().0.as_chunks::<LANES>().0;
+            return lanes.iter().map(|lanes| Block(lanes.map(i16::from_le_bytes))).collect();
+        }
+        let (lows, highs) = bytes.split_at(bytes.len() / 2);
+        let join = |(lows, highs): (&[u8; LANES], &[u8; LANES])| {
+            Block(std::array::from_fn(|lane| {
+                (i16::from(highs[lane]) << 8).wrapping_add(lows[lane].cast_signed().into())
+            }))
+        };
+        lows.as_chunks().0.iter().zip(highs.as_chunks().0).map(join).collect()
+    }
+
     fn shape(&self, name: &str) -> Option<[usize; 2]> {
-        self.0.iter().find(|(found, _)| found.name == name).map(|(found, _)| found.shape)
+        self.all.iter().find(|(found, _)| found.name == name).map(|(found, _)| found.shape)
     }
 
     fn take(&mut self, description: Description, body: &mut &'a [u8]) -> Result<(), NetworkError> {
         let bytes = take(body, description.size().ok_or(NetworkError::Length)?)?;
-        self.0.push((description, bytes));
+        self.all.push((description, bytes));
         Ok(())
     }
 }

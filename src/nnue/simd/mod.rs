@@ -174,7 +174,9 @@ impl Simd {
             Level::Avx2 => 8,
             #[cfg(target_arch = "x86_64")]
             Level::Avx512 => 16,
-            _ => 4,
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => 4,
+            _ => 2,
         }
     }
 
