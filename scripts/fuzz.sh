@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Runs libFuzzer on each parser of ours, or on those named. Needs Linux and a C++ compiler.
-# Usage: [SECONDS_EACH=300] scripts/fuzz.sh [uci fen epd san pgn notes book network data hash info spsa]
+# Usage: [SECONDS_EACH=300] scripts/fuzz.sh [uci fen epd san pgn notes book network data hash info spsa practice]
 # Corpora, logs and any input that fails are kept in target/fuzz/NAME.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-[[ $# -gt 0 ]] || set -- uci fen epd san pgn notes book network data hash info spsa
+[[ $# -gt 0 ]] || set -- uci fen epd san pgn notes book network data hash info spsa practice
 
 # Only our crate gets counters: libFuzzer reads them all after every run.
 mkdir -p target/fuzz

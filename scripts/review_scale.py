@@ -1,17 +1,18 @@
 #!/usr/bin/env python3
 """Fits the two constants of `Scale::SPIELMANN` in src/review/chances.rs.
 
-They bring the winning chances of our scores closest to those of the games' [%eval] comments.
+They bring the change in our winning chances, from each position to the next, closest to that of
+the games' [%eval] comments. The marks are made of those changes.
 """
 
 import argparse
+import itertools
 import math
 from pathlib import Path
 
-from review_agreement import chances, first_games, our_moves
+from review_agreement import FAR_BEYOND_WINNING, chances, counted_chances, first_games, our_moves
 
-# Beyond this a score is a proven win, and says nothing about the scale.
-LARGEST = 2000
+Reading = tuple[float, float]
 
 
 def main() -> None:
@@ -23,26 +24,28 @@ def main() -> None:
 
     games = first_games(args.pgn, args.games, needs_scores=True)
     moves = our_moves(args.spielmann, games, flags)
-    pairs: list[tuple[float, float]] = []
+    # Our score in pawns and the judge's chances, before a move and after it.
+    steps: list[tuple[Reading, Reading]] = []
     for number, game in enumerate(games, 1):
-        for ply, node in enumerate(game.mainline(), 1):
-            ours, score = moves[number, ply]["score"].get("cp"), node.eval()
-            theirs = score.white().score() if score else None
-            if ours is not None and theirs is not None and max(abs(ours), abs(theirs)) < LARGEST:
-                pairs.append((ours / 100, chances(theirs)))
+        scores = (moves[number, ply]["score"].get("cp") for ply in itertools.count(1))
+        readings = [
+            (ours / 100, counted_chances(theirs)) if ours is not None and theirs else None
+            for theirs, ours in zip((node.eval() for node in game.mainline()), scores)
+        ]
+        steps += [(old, new) for old, new in itertools.pairwise(readings) if old and new]
 
     def error(factor: float, exponent: float) -> float:
-        squares = (
-            (chances(math.copysign(100 * factor * abs(pawns) ** exponent, pawns)) - target) ** 2
-            for pawns, target in pairs
-        )
-        return math.sqrt(sum(squares) / len(pairs))
+        def excess(pawns: float, target: float) -> float:
+            centipawns = min(100 * factor * abs(pawns) ** exponent, FAR_BEYOND_WINNING)
+            return chances(math.copysign(centipawns, pawns)) - target
+
+        return math.sqrt(sum((excess(*new) - excess(*old)) ** 2 for old, new in steps) / len(steps))
 
     grid = ((factor / 20, exponent / 20) for factor in range(6, 61) for exponent in range(10, 27))
     factor, exponent = min(grid, key=lambda it: error(*it))
     print(f"factor: {factor:.2f}, exponent: {exponent:.2f}")
     print(
-        f"{len(pairs)} positions; chances differ by {error(factor, exponent):.1f} points"
+        f"{len(steps)} moves; their losses differ by {error(factor, exponent):.1f} points"
         f" (root mean square), and by {error(1, 1):.1f} without a scale"
     )
 

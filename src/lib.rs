@@ -28,6 +28,8 @@ pub mod pgn;
 #[cfg(feature = "tools")]
 mod player;
 #[cfg(feature = "tools")]
+mod practice;
+#[cfg(feature = "tools")]
 mod render;
 #[cfg(feature = "tools")]
 mod review;

@@ -1,8 +1,7 @@
-//! Analysing positions: an engine's best lines, test suites, and puzzles for a person.
+//! Analysing positions: an engine's best lines, and test suites.
 
 mod analyser;
 pub mod lines;
-pub mod puzzle;
 pub mod suite;
 mod tablebase;
 

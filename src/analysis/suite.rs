@@ -55,8 +55,8 @@ pub fn run(
 pub struct Problem {
     /// From 1.
     number: usize,
-    pub(super) epd: Epd,
-    pub(super) expected: Option<Expectation>,
+    pub epd: Epd,
+    expected: Option<Expectation>,
 }
 
 impl Problem {
@@ -81,7 +81,7 @@ impl Problem {
         path.is_file().then(count).transpose()
     }
 
-    pub(super) fn operands(&self, opcode: &str) -> Option<String> {
+    fn operands(&self, opcode: &str) -> Option<String> {
         self.epd.operands(opcode).map(|words| words.join(" "))
     }
 }
@@ -145,7 +145,7 @@ impl fmt::Display for Attempt {
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Expectation {
+pub struct Expectation {
     pub best_moves: Vec<Move>,
     pub avoided_moves: Vec<Move>,
     /// Mate in at most this many moves; negative for being mated.
@@ -154,7 +154,7 @@ pub(super) struct Expectation {
 
 impl Expectation {
     /// `bm #N` is how mate collections write `dm N`. `None` if the line expects nothing.
-    fn of(epd: &Epd) -> Result<Option<Self>, String> {
+    pub fn of(epd: &Epd) -> Result<Option<Self>, String> {
         let mut expected = Self::default();
         for opcode in OPCODES {
             for text in epd

@@ -218,6 +218,12 @@ impl Position {
     pub(crate) fn is_fifty_move_draw(&self) -> bool {
         self.halfmove_clock() >= FIFTY_MOVES && !self.is_checkmate()
     }
+
+    /// With the count towards the fifty-move rule at zero.
+    pub(crate) fn with_count_restarted(mut self) -> Self {
+        self.halfmove_clock = 0;
+        self
+    }
 }
 
 fn outcome(position: &Position, earlier_keys: impl Iterator<Item = u64>) -> Option<Outcome> {

@@ -23,7 +23,7 @@ struct Target {
     check: fn(&[u8]),
 }
 
-const TARGETS: [Target; 12] = [
+const TARGETS: [Target; 13] = [
     Target { name: "uci", sample: || COMMANDS.into(), check: parsers::commands },
     Target { name: "fen", sample: || FEN.into(), check: parsers::fen },
     Target { name: "epd", sample: || EPD.into(), check: parsers::epd_file },
@@ -36,6 +36,7 @@ const TARGETS: [Target; 12] = [
     Target { name: "hash", sample: small_hash_file, check: parsers::hash_file },
     Target { name: "info", sample: || INFO.into(), check: parsers::engine_output },
     Target { name: "spsa", sample: || PARAMETERS.into(), check: parsers::parameters },
+    Target { name: "practice", sample: || PRACTICE.into(), check: parsers::practice_record },
 ];
 
 const COMMANDS: &str = "setoption name Move Overhead value 5\ngo perft 2\n\
@@ -60,6 +61,7 @@ const NETWORKS: [&[u8]; 2] = [
     include_bytes!("../../tests/fixtures/version-3.nnue"),
 ];
 const DATA: &[u8] = include_bytes!("../../tests/fixtures/version-1.data");
+const PRACTICE: &str = include_str!("../../tests/fixtures/version-1-practice.jsonl");
 const INFO: &str = "option name Move Overhead type spin default 9 min -1 max 50\n\
     info depth 9 multipv 2 score cp -12 upperbound wdl 1 990 9 time 4 \
     pv e2e4 e7e5 nodes 77 score mate -3 lowerbound string 5";

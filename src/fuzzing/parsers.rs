@@ -14,6 +14,7 @@ use crate::formats::pgn::{Dialect, PgnGame, Ply, Reader};
 use crate::formats::{Book, EpdReader};
 use crate::nnue::Network;
 use crate::player::{Clocks, TimeControl, parse_info, parse_option};
+use crate::practice::{Grade, Record};
 use crate::review::without_notes;
 use crate::search::{Limits, static_evaluation};
 use crate::support::StopHandle;
@@ -100,7 +101,7 @@ pub fn notes(bytes: &[u8]) {
         let ply = Ply { comments: vec![text.to_owned()], ..Ply::default() };
         for control in [TimeControl::from_tag(text), accepted(text.parse())].into_iter().flatten() {
             let mut clocks = Clocks::new(control);
-            clocks.sides[0].remaining = ply.clock().unwrap_or_default();
+            clocks.sides[0].remaining = ply.time("clk").unwrap_or_default().0;
             assert!(!(0..9).any(|_| clocks.charge(Color::White, Duration::ZERO)));
         }
         let mut record = PgnGame::undated(&Game::new());
@@ -197,6 +198,17 @@ pub fn engine_output(bytes: &[u8]) {
 pub fn parameters(bytes: &[u8]) {
     if let Some(parameters) = accepted(String::from_utf8_lossy(bytes).parse::<Parameters>()) {
         assert!(parameters.to_string().parse::<Parameters>().is_ok(), "{parameters}");
+    }
+}
+
+/// Whatever opens can be added to, and then opens again.
+pub fn practice_record(bytes: &[u8]) {
+    let file = file_of(bytes);
+    let open = || Record::open(Some(file.path().to_owned()));
+    let Some(mut record) = accepted(open()) else { return };
+    if let Some(puzzle) = record.puzzles().last().cloned() {
+        record.add_attempt(&puzzle, Grade::Missed).unwrap();
+        assert!(open().unwrap().is_due(&puzzle));
     }
 }
 

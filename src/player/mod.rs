@@ -5,6 +5,7 @@ mod fault;
 mod info;
 mod option_spec;
 mod process;
+mod recorded_clocks;
 mod request;
 mod spec;
 mod time_control;
@@ -16,6 +17,7 @@ use std::time::Instant;
 
 use self::client::Client;
 pub use self::fault::{EngineFault, Fault};
+pub use self::recorded_clocks::time_left;
 pub use self::request::{Answer, Request};
 pub use self::spec::{PlayerSpec, Timeouts};
 pub use self::time_control::{Clocks, TimeControl};

@@ -8,8 +8,10 @@ use crate::search::Score;
 const SLOPE: f64 = 0.00368;
 /// What a mate counts as. The curve is flat long before this.
 const MATE_CENTIPAWNS: i32 = 20_000;
-/// For the average loss, an advantage counts up to this.
+/// For the accuracy and the average loss, an advantage counts up to this.
 const CENTIPAWN_CAP: i32 = 1000;
+/// For the marks, every greater advantage is as good as this one.
+const FAR_BEYOND_WINNING: i32 = 600;
 
 /// Turns an engine's scores into the curve's: p pawns become `factor` x p^`exponent`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,7 +22,7 @@ pub struct Scale {
 
 impl Scale {
     /// As scripts/review_scale.py fits it for the built-in network.
-    pub const SPIELMANN: Self = Self { factor: 1.25, exponent: 0.80 };
+    pub const SPIELMANN: Self = Self { factor: 1.15, exponent: 0.85 };
     pub const STANDARD: Self = Self { factor: 1.0, exponent: 1.0 };
 
     pub fn of_engine(name: &str) -> Self {
@@ -69,12 +71,14 @@ impl ScoredLine {
 
     /// The expected score, from 0 to 100.
     pub fn chances(&self) -> f64 {
-        100.0 / (1.0 + (-SLOPE * f64::from(self.centipawns)).exp())
+        chances(self.centipawns)
     }
 
     /// The points of winning chances by which `other` is worse. Negative if it is better.
     pub fn lead_over(&self, other: &Self) -> f64 {
-        self.chances() - other.chances()
+        let [own, other] =
+            [self, other].map(|it| it.centipawns.clamp(-FAR_BEYOND_WINNING, FAR_BEYOND_WINNING));
+        chances(own) - chances(other)
     }
 
     pub fn capped_centipawns(&self) -> i32 {
@@ -82,9 +86,8 @@ impl ScoredLine {
     }
 }
 
-/// From 100 for a move that loses no chances, halving with every ten points lost.
-pub fn accuracy(loss: f64) -> f64 {
-    100.0 * 0.5_f64.powf(loss / 10.0)
+pub fn chances(centipawns: i32) -> f64 {
+    100.0 / (1.0 + (-SLOPE * f64::from(centipawns)).exp())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -101,6 +104,8 @@ impl Mark {
     pub const ERRORS: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
     /// Missing or allowing a mate this short is an error, however clear the game is anyway.
     const SHORT_MATE: i32 = 3;
+    /// A move that still mates this soon has not missed the mate.
+    const MATE_IN_SIGHT: i32 = 6;
 
     /// The points of winning chances that an error loses, or that an only move saves.
     pub fn threshold(self) -> f64 {
@@ -113,13 +118,19 @@ impl Mark {
 
     /// The error, if it is one, of playing one line in place of the best.
     pub fn of_error(best: &ScoredLine, played: &ScoredLine) -> Option<Self> {
-        let concerns_short_mate = match (best.score, played.score) {
-            (Score::Mate(moves), Score::Centipawns(_)) => (1..=Self::SHORT_MATE).contains(&moves),
+        let by_loss = Self::ERRORS.into_iter().rfind(|it| best.lead_over(played) >= it.threshold());
+        by_loss.or(Self::concerns_short_mate(best, played).then_some(Self::Inaccuracy))
+    }
+
+    /// Whether the played line allows a short mate, or gives one up for a much longer win.
+    pub fn concerns_short_mate(best: &ScoredLine, played: &ScoredLine) -> bool {
+        match (best.score, played.score) {
+            (Score::Mate(1..=Self::SHORT_MATE), played) => {
+                !matches!(played, Score::Mate(1..=Self::MATE_IN_SIGHT))
+            }
             (Score::Centipawns(_), Score::Mate(moves)) => (-Self::SHORT_MATE..0).contains(&moves),
             _ => false,
-        };
-        let by_loss = Self::ERRORS.into_iter().rfind(|it| best.lead_over(played) >= it.threshold());
-        by_loss.or(concerns_short_mate.then_some(Self::Inaccuracy))
+        }
     }
 
     /// Its numeric annotation glyph (NAG) in PGN.
@@ -141,12 +152,12 @@ mod tests {
     }
 
     #[test]
-    fn three_pawns_matter_in_a_level_game_and_hardly_in_a_won_one() {
+    fn three_pawns_matter_in_a_level_game_and_less_or_not_at_all_in_a_won_one() {
         let scored = |centipawns| line(centipawns, Scale::STANDARD);
         let mark = |from, to| Mark::of_error(&scored(from), &scored(to));
         assert_eq!(
-            [mark(0, -300), mark(900, 600), mark(30, 0)],
-            [Some(Mark::Blunder), Some(Mark::Inaccuracy), None]
+            [mark(0, -300), mark(700, 420), mark(1500, 600), mark(-430, -1400), mark(30, 0)],
+            [Some(Mark::Blunder), Some(Mark::Inaccuracy), None, Some(Mark::Inaccuracy), None]
         );
     }
 

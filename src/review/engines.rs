@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
 
 use super::chances::{Scale, ScoredLine};
-use crate::formats::pgn::PgnGame;
+use crate::chess::Game;
 use crate::player::{EngineFault, Fault, Player, PlayerSpec};
 use crate::search::Limits;
 use crate::support::{StopHandle, locked, parallel};
@@ -31,16 +31,28 @@ impl Effort {
     }
 }
 
-/// A search for the best `lines` moves after `ply` plies of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A search for the best `lines` moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Query {
-    pub ply: usize,
+    pub game: Game,
     pub effort: Effort,
     pub lines: usize,
 }
 
+impl Query {
+    pub fn new(game: Game, effort: Effort) -> Self {
+        Self { game, effort, lines: 1 }
+    }
+}
+
 /// For each query, at least one line, best first. A line is empty only if no move is legal.
 pub type Answers = Result<Vec<Vec<ScoredLine>>, EngineFault>;
+
+/// Makes the searches.
+pub type Ask<'a> = &'a dyn Fn(&[Query]) -> Answers;
+
+/// The usual limit for each position.
+pub const USUAL_NODES: u64 = 100_000;
 
 pub struct Engines {
     /// A search takes an idle engine, and gives it back.
@@ -76,18 +88,13 @@ impl Engines {
     }
 
     /// Runs the searches side by side, and calls `on_done` after each.
-    pub fn answer(
-        &self,
-        game: &PgnGame,
-        queries: &[Query],
-        on_done: impl Fn(Query) + Sync,
-    ) -> Answers {
-        let answer = |(): &mut (), &query: &Query| {
+    pub fn answer(&self, queries: &[Query], on_done: impl Fn() + Sync) -> Answers {
+        let answer = |(): &mut (), query: &Query| {
             let player = locked(&self.idle).recv();
             let mut player = player.expect("`returns` keeps the channel open");
-            let lines = self.search(&mut player, game, query);
+            let lines = self.search(&mut player, query);
             let _ = self.returns.send(player);
-            lines.inspect(|_| on_done(query))
+            lines.inspect(|_| on_done())
         };
         let (mut threads, mut answers) = (vec![(); self.count.min(queries.len())], Vec::new());
         let fault = parallel::map_in_order(&mut threads, queries.iter(), answer, |lines| {
@@ -97,25 +104,19 @@ impl Engines {
     }
 
     /// Starts from an empty hash table, so that the result does not depend on earlier work.
-    fn search(
-        &self,
-        player: &mut Player,
-        record: &PgnGame,
-        query: Query,
-    ) -> Result<Vec<ScoredLine>, EngineFault> {
+    fn search(&self, player: &mut Player, query: &Query) -> Result<Vec<ScoredLine>, EngineFault> {
         if self.is_cancelled.load(Relaxed) {
             return Err(EngineFault {
                 engine: player.name().to_owned(),
                 fault: Fault::Interrupted,
             });
         }
-        let game = record.main_line.game_after(&record.start, query.ply);
         if self.has_multi_pv {
             player.set_option("MultiPV", &query.lines.to_string())?;
         }
         player.new_game()?;
         let reports =
-            player.finished_lines(&game, &query.effort.limits(&self.limits), &self.stop)?;
+            player.finished_lines(&query.game, &query.effort.limits(&self.limits), &self.stop)?;
         let scale = Scale::of_engine(player.name());
         let lines = reports.into_iter().map(|it| ScoredLine::new(it.score, it.line, scale));
         Ok(lines.collect())

@@ -1,5 +1,6 @@
 //! The verdict on one move.
 
+use super::accuracy::Accuracy;
 use super::chances::{Mark, ScoredLine};
 use super::reasons::Reason;
 use crate::chess::{Color, Move, Position};
@@ -17,10 +18,9 @@ pub struct Judgement {
     pub played: ScoredLine,
     pub mark: Option<Mark>,
     pub reason: Option<Reason>,
-    /// After an error, the moves that are known to be none, from the best down.
-    pub good_moves: Vec<Move>,
-    /// The error is at least a mistake, and the good moves are few and all known.
-    pub is_puzzle: bool,
+    pub accuracy: Accuracy,
+    /// All the moves that would have been no error, from the best down, if they were looked for.
+    pub good_moves: Option<Vec<Move>>,
 }
 
 impl Judgement {

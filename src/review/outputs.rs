@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::examiner::GoodMoves;
+use super::brief::{Brief, GoodMoves, MOST_ANSWERS};
 use super::game::{Review, Source};
 use super::notes::annotated;
 use super::report::{Page, Summary, puzzles};
@@ -54,12 +54,13 @@ impl Outputs {
     }
 
     /// Only the page and the puzzles repay the search for other good moves.
-    pub fn good_moves(&self) -> GoodMoves {
-        match (&self.page, &self.puzzles) {
+    pub fn brief(&self) -> Brief {
+        let good_moves = match (&self.page, &self.puzzles) {
             (Some(_), _) => GoodMoves::ForEveryError,
             (None, Some(_)) => GoodMoves::ForPuzzles,
             (None, None) => GoodMoves::Never,
-        }
+        };
+        Brief { player: self.player.clone(), good_moves, is_for_practice: false }
     }
 
     pub fn has_files(&self) -> bool {
@@ -94,7 +95,8 @@ impl Outputs {
         self.has_bad_games |= review.is_err();
         let Ok(review) = review else { return Ok(()) };
         self.summary.add(review);
-        let lines: String = puzzles(review, player).map(|epd| format!("{epd}\n")).collect();
+        let lines: String =
+            puzzles(review, player, MOST_ANSWERS).iter().map(|epd| format!("{epd}\n")).collect();
         self.puzzles.iter_mut().try_for_each(|file| file.append(lines.as_bytes()))
     }
 

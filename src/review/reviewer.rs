@@ -3,9 +3,10 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::engines::{Effort, Engines, Query};
-use super::examiner::{Examiner, GoodMoves};
-use super::game::{Review, Source};
+use super::brief::Brief;
+use super::engines::Engines;
+use super::examiner::Examiner;
+use super::game::{Review, Source, sides_of};
 use super::notes;
 use super::opening::Opening;
 use crate::formats::pgn::{BadGame, Entry, PgnGame};
@@ -18,7 +19,7 @@ const MOST_GAMES_AT_ONCE: usize = 8;
 
 pub struct Reviewer {
     engines: Engines,
-    good_moves: GoodMoves,
+    brief: Brief,
     stop: StopHandle,
 }
 
@@ -27,12 +28,12 @@ impl Reviewer {
         spec: &PlayerSpec,
         limits: &Limits,
         threads: usize,
-        good_moves: GoodMoves,
+        brief: Brief,
         stop: &StopHandle,
     ) -> Result<Self, EngineFault> {
         Ok(Self {
             engines: Engines::start(spec, limits, threads, stop)?,
-            good_moves,
+            brief,
             stop: stop.clone(),
         })
     }
@@ -45,13 +46,11 @@ impl Reviewer {
         on_progress: impl Fn(u64) + Sync,
         mut on_game: impl FnMut(Result<Review, BadGame>, &Source, &Entry) -> Result<(), E>,
     ) -> Result<(), E> {
-        // Half of a ply counts at its first search, and half when its game is finished.
-        let halves = AtomicU64::new(0);
-        let advance = |more: u64| on_progress((halves.fetch_add(more, Relaxed) + more) / 2);
+        let advance = counting_halves(on_progress);
         let work = |(): &mut (), job: Result<(Source, Entry), E>| {
             let (source, entry) = job?;
             let review = match &entry.game {
-                Ok(game) => self.review_game(source.clone(), game, &advance).map(Ok),
+                Ok(game) => self.examine(source.clone(), game, &advance).map(Ok),
                 Err(bad) => Ok(Err(bad.clone())),
             };
             Ok((review, source, entry))
@@ -73,23 +72,52 @@ impl Reviewer {
         ending.map_err(EngineFault::from)?.unwrap_or(Ok(()))
     }
 
-    fn review_game(
+    /// As `review`, for one game.
+    pub fn review_game(
+        &self,
+        source: Source,
+        game: &PgnGame,
+        on_progress: impl Fn(u64) + Sync,
+    ) -> Result<Review, EngineFault> {
+        self.examine(source, game, &counting_halves(on_progress))
+    }
+
+    fn examine(
         &self,
         source: Source,
         game: &PgnGame,
         advance: &(impl Fn(u64) + Sync),
     ) -> Result<Review, EngineFault> {
-        let on_done =
-            |query: Query| advance((query.effort == Effort::Usual && query.ply > 0).into());
+        // The first searches are one for each position.
+        let first_looks = AtomicU64::new(game.main_line.plies.len() as u64);
+        let on_done = || {
+            advance(
+                first_looks.fetch_update(Relaxed, Relaxed, |it| it.checked_sub(1)).is_ok().into(),
+            )
+        };
+        let Brief { player, good_moves, is_for_practice } = &self.brief;
+        let (pupils, positions) = (sides_of(game, player.as_deref()), game.positions());
+        let suspects = notes::possible_mistakes(game);
+        let is_worth_practice =
+            |ply: usize| suspects[ply] && pupils.contains(&positions[ply].side_to_move());
         let examiner = Examiner {
             record: game,
-            ask: &|queries| self.engines.answer(game, queries, on_done),
+            ask: &|queries| self.engines.answer(queries, on_done),
+            is_wanted: &|ply| !is_for_practice || is_worth_practice(ply),
             has_multi_pv: self.engines.has_multi_pv,
-            good_moves: self.good_moves,
+            marks_only_moves: !is_for_practice,
+            good_moves: *good_moves,
+            pupils: &pupils,
         };
         let judgements = examiner.judge()?;
-        advance(judgements.len() as u64);
-        let opening = Opening::of(&game.positions());
+        advance(judgements.len() as u64 + first_looks.load(Relaxed));
+        let opening = Opening::of(&positions);
         Ok(Review { source, game: notes::without_notes(game.clone()), opening, judgements })
     }
+}
+
+/// Half of a ply counts at its first search, and half when its game is finished.
+fn counting_halves(on_progress: impl Fn(u64) + Sync) -> impl Fn(u64) + Sync {
+    let halves = AtomicU64::new(0);
+    move |more| on_progress((halves.fetch_add(more, Relaxed) + more) / 2)
 }

@@ -4,10 +4,13 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use super::TuiError;
 use crate::chess::{Game, Move};
-use crate::player::{EngineFault, Player, Request};
+use crate::player::{EngineFault, Player, PlayerSpec, Request};
 use crate::search::{Clock, Limits, Report};
 use crate::support::StopHandle;
+
+const ANALYSIS_LINES: &str = "3";
 
 pub enum EngineEvent {
     Report(Report),
@@ -31,6 +34,15 @@ impl BackgroundEngine {
         Ok(Self { jobs: Some(jobs), thread: Some(thread), current: None })
     }
 
+    /// With several lines, if the engine can.
+    pub fn for_analysis(spec: &PlayerSpec) -> Result<Self, TuiError> {
+        let mut engine = spec.start()?;
+        if engine.has_option("MultiPV") {
+            engine.set_option("MultiPV", ANALYSIS_LINES)?;
+        }
+        Ok(Self::new(engine)?)
+    }
+
     pub fn think(&mut self, game: Game, limits: Limits, clocks: Option<[Clock; 2]>) {
         self.cancel();
         let ((events, inbox), stop) = (mpsc::channel(), StopHandle::new());
@@ -44,6 +56,12 @@ impl BackgroundEngine {
                 .search(&request, |report| drop(events.send(EngineEvent::Report(report.clone()))));
             let _ = events.send(EngineEvent::Done(best));
         };
+        let _ = self.jobs.as_ref().map(|jobs| jobs.send(Box::new(job)));
+    }
+
+    /// A fault shows at the next search.
+    pub fn new_game(&mut self) {
+        let job = |engine: &mut Player| drop(engine.new_game());
         let _ = self.jobs.as_ref().map(|jobs| jobs.send(Box::new(job)));
     }
 

@@ -70,6 +70,21 @@ impl Cursor {
         (self.branches, self.played) = (Vec::new(), 0);
     }
 
+    /// Goes to the next or the previous move of the game that is marked `?!`, `?` or `??`.
+    pub fn go_to_error(&mut self, is_next: bool) -> Result<(), &'static str> {
+        let here = self.branches.first().map_or(self.played, |&(ply, _)| ply + 1);
+        let plies = &self.record.main_line.plies;
+        let is_error =
+            |played: &usize| plies[played - 1].glyphs.iter().any(|it| [2, 4, 6].contains(it));
+        let found = if is_next {
+            (here + 1..=plies.len()).find(is_error)
+        } else {
+            (1..here).rfind(is_error)
+        };
+        (self.played, self.branches) = (found.ok_or("There is no further error")?, Vec::new());
+        Ok(())
+    }
+
     /// Replaces the last move by the next alternative to it, and after the last by the original.
     pub fn next_alternative(&mut self) {
         if self.last_ply().is_some_and(|ply| !ply.variations.is_empty()) {

@@ -1,95 +1,130 @@
-//! A game or puzzles line by line, for scripts and screen readers.
+//! Games and puzzles line by line, for scripts and screen readers.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 use std::time::Duration;
 
-use super::session::COMMANDS;
+use super::after_game::FrontEnd;
+use super::session::{COMMANDS, OFFER};
 use super::widgets::clock_text;
 use super::{PlaySession, Practice, TuiError, practice};
 use crate::formats::decode;
 use crate::render::{Scene, text};
+use crate::review::{self, Review};
 use crate::support::lines::{LongLine, bounded_lines};
 use crate::support::text::printable;
 
-/// Plays until the game or the input ends. The board is drawn only when it is asked for.
-pub fn play_plainly(
-    session: &mut PlaySession,
-    input: impl BufRead,
-    mut output: impl Write,
-) -> Result<(), TuiError> {
-    let [white, black] = session.sheet.record.players().map(printable);
-    writeln!(
-        output,
-        "White: {white}. Black: {black}.\nType a move, or one of: board, moves, {COMMANDS}"
-    )?;
-    writeln!(output, "{}", board(session))?;
-    let mut lines = bounded_lines(input);
-    loop {
-        session
-            .take_news()
-            .iter()
-            .try_for_each(|sentence| writeln!(output, "{}", printable(sentence)))?;
-        if session.has_quit || session.sheet.ending().is_some() {
-            return Ok(());
-        }
-        if session.is_opponents_turn() {
-            session.advance(Duration::from_millis(50))?;
-            continue;
-        }
-        writeln!(output, "{}", prompt(session))?;
-        let Some(line) = next_line(&mut lines, &mut output)? else { return Ok(()) };
-        let game = session.sheet.game();
-        match line.as_str() {
-            "board" => writeln!(output, "{}", board(session))?,
-            "moves" => writeln!(output, "{}", game.start().san_line(game.moves()))?,
-            "flip" => {
-                session.enter("flip");
-                writeln!(output, "{}", board(session))?;
-            }
-            text => session.enter(text),
-        }
-    }
+const PAUSE: Duration = Duration::from_millis(50);
+
+pub struct Plain {
+    lines: Box<dyn Iterator<Item = Result<Vec<u8>, LongLine>>>,
+    output: io::Stdout,
+    /// A script is not kept waiting once its game is over.
+    is_for_person: bool,
 }
 
-/// Sets puzzles until they or the input end.
-pub fn practise_plainly(
-    practice: &mut Practice,
-    input: impl BufRead,
-    mut output: impl Write,
-) -> io::Result<()> {
-    writeln!(output, "Type the best move, or one of: board, {}", practice::COMMANDS)?;
-    let (mut lines, mut shows_board) = (bounded_lines(input), true);
-    while !practice.is_over {
-        if shows_board {
-            let (title, scene) = (practice.title(), practice.scene());
-            writeln!(output, "\n{title}\n{}\nFEN: {}", text::letters(&scene), scene.position)?;
-        }
-        writeln!(output, "{}", practice.caption())?;
-        let Some(line) = next_line(&mut lines, &mut output)? else { break };
-        if line != "board" {
-            practice.enter(&line);
-        }
-        practice.take_news().iter().try_for_each(|news| writeln!(output, "{}", printable(news)))?;
-        shows_board = practice.is_answered() || ["board", "flip"].contains(&line.as_str());
-        if practice.is_answered() {
-            practice.next_puzzle();
-            if !practice.is_over {
-                writeln!(output, "{}", practice.score())?;
+impl Plain {
+    pub fn new(is_for_person: bool) -> Self {
+        let lines = Box::new(bounded_lines(io::stdin().lock()));
+        Self { lines, output: io::stdout(), is_for_person }
+    }
+
+    fn tell(&mut self, news: Vec<String>) -> io::Result<()> {
+        news.iter().try_for_each(|sentence| writeln!(self.output, "{}", printable(sentence)))
+    }
+
+    /// `None` at the end of the input. A line that is too long is reported, and counts as blank.
+    fn ask(&mut self, prompt: &str) -> io::Result<Option<String>> {
+        writeln!(self.output, "{prompt}")?;
+        match self.lines.next() {
+            None => Ok(None),
+            Some(Ok(line)) => {
+                Ok(Some(decode(&line).trim_start_matches('\u{feff}').trim().to_owned()))
+            }
+            Some(Err(_)) => {
+                writeln!(self.output, "{}", LongLine::MESSAGE).map(|()| Some(String::new()))
             }
         }
     }
-    Ok(())
+
+    /// Comes before the first game.
+    pub fn introduce(&mut self, session: &PlaySession) -> io::Result<()> {
+        let [white, black] = session.sheet.record.players().map(printable);
+        writeln!(self.output, "White: {white}. Black: {black}.")?;
+        writeln!(
+            self.output,
+            "Type a move, or one of: board, moves, {COMMANDS}\n{}",
+            board(session)
+        )
+    }
 }
 
-/// `None` at the end of the input. A line that is too long is reported, and counts as blank.
-fn next_line(
-    lines: &mut impl Iterator<Item = Result<Vec<u8>, LongLine>>,
-    output: &mut impl Write,
-) -> io::Result<Option<String>> {
-    match lines.next() {
-        None => Ok(None),
-        Some(Ok(line)) => Ok(Some(decode(&line).trim_start_matches('\u{feff}').trim().to_owned())),
-        Some(Err(_)) => writeln!(output, "{}", LongLine::MESSAGE).map(|()| Some(String::new())),
+impl FrontEnd for Plain {
+    /// The board is drawn only when it is asked for.
+    fn play(&mut self, session: &mut PlaySession) -> Result<(), TuiError> {
+        loop {
+            self.tell(session.take_news())?;
+            let is_over = session.sheet.ending().is_some();
+            if session.has_quit || session.wish.is_some() || is_over && !self.is_for_person {
+                return Ok(());
+            }
+            if session.is_opponents_turn() {
+                session.advance(PAUSE)?;
+                continue;
+            }
+            let prompt = if is_over { format!("{OFFER}, or quit") } else { prompt(session) };
+            let Some(line) = self.ask(&prompt)? else { return Ok(()) };
+            let game = session.sheet.game();
+            match line.as_str() {
+                "board" => writeln!(self.output, "{}", board(session))?,
+                "moves" => writeln!(self.output, "{}", game.start().san_line(game.moves()))?,
+                "flip" => {
+                    session.enter("flip");
+                    writeln!(self.output, "{}", board(session))?;
+                }
+                text => session.enter(text),
+            }
+        }
+    }
+
+    fn wait(&mut self, progress: &dyn Fn() -> Option<f64>) -> Result<(), TuiError> {
+        writeln!(self.output, "Looking through the game")?;
+        while progress().is_some() {
+            std::thread::sleep(PAUSE);
+        }
+        Ok(())
+    }
+
+    fn review(&mut self, review: &Review, _: &mut PlaySession) -> Result<(), TuiError> {
+        let errors = review::error_list(review, None).unwrap_or_default();
+        Ok(writeln!(self.output, "{errors}{}", review::accuracies(review))?)
+    }
+
+    /// Until the puzzles or the input end.
+    fn practise(&mut self, practice: &mut Practice) -> Result<(), TuiError> {
+        writeln!(self.output, "Type the best move, or one of: board, {}", practice::COMMANDS)?;
+        let mut shows_board = true;
+        while !practice.is_over {
+            if shows_board {
+                let (title, scene) = (practice.title(), practice.scene());
+                writeln!(
+                    self.output,
+                    "\n{title}\n{}\nFEN: {}",
+                    text::letters(&scene),
+                    scene.position
+                )?;
+            }
+            let Some(line) = self.ask(&practice.caption())? else { break };
+            if line != "board" {
+                practice.enter(&line)?;
+            }
+            self.tell(practice.take_news())?;
+            shows_board = practice.is_answered() || ["board", "flip"].contains(&line.as_str());
+            if practice.is_answered() {
+                practice.next_puzzle();
+                self.tell(Vec::from_iter((!practice.is_over).then(|| practice.score())))?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
 
 use super::move_entry::{Entered, MoveEntry};
-use super::session::COMMANDS;
+use super::session::OFFER;
 use super::terminal::{Input, Screen};
 use super::widgets::{self, BoardLayout};
 use super::{PlaySession, TuiError};
@@ -23,7 +23,10 @@ pub struct PlayScreen<'a> {
 
 impl<'a> PlayScreen<'a> {
     pub fn new(session: &'a mut PlaySession, uses_letters: bool) -> Self {
-        let message = "Type a move and Enter, or click a piece and then its square".to_owned();
+        let message = match session.sheet.ending() {
+            Some(_) => OFFER.to_owned(),
+            None => "Type a move and Enter, or click a piece and then its square".to_owned(),
+        };
         Self { session, uses_letters, entry: MoveEntry::default(), message }
     }
 
@@ -35,8 +38,9 @@ impl<'a> PlayScreen<'a> {
     }
 
     fn read_news(&mut self) {
-        let news = self.session.take_news();
+        let mut news = self.session.take_news();
         if !news.is_empty() {
+            news.extend(self.session.sheet.ending().map(|_| OFFER.to_owned()));
             self.message = news.join(". ");
         }
     }
@@ -62,7 +66,7 @@ impl Screen for PlayScreen<'_> {
         };
         frame.render_widget(widgets::wrapped([self.message.clone()]), message);
         widgets::draw_prompt(frame, entry, &state, &self.entry.typed);
-        frame.render_widget(format!("Commands: {COMMANDS}").dim(), keys);
+        frame.render_widget(format!("Commands: {}", self.session.commands()).dim(), keys);
         self.entry.layout = Some(layout);
     }
 
@@ -73,7 +77,7 @@ impl Screen for PlayScreen<'_> {
             None => {}
         }
         self.read_news();
-        if self.session.has_quit { Break(()) } else { Continue(()) }
+        if self.session.has_quit || self.session.wish.is_some() { Break(()) } else { Continue(()) }
     }
 
     fn tick(&mut self) -> Result<(), TuiError> {

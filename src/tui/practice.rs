@@ -1,48 +1,61 @@
 //! Puzzles one by one: what a person may type, and the score.
 
-use crate::analysis::puzzle::{Judgement, Puzzle};
-use crate::chess::{Color, Game, Move};
-use crate::engine::Engine;
+use crate::chess::{Color, Move};
 use crate::formats::pgn::without_number;
+use crate::player::EngineFault;
+use crate::practice::{Exercise, Grade, Puzzle, Record, Verdict};
 use crate::render::Scene;
+use crate::review::Judge;
 
 pub const COMMANDS: &str = "hint, skip, flip, quit";
 const REFUTATION_PLIES: usize = 4;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Grade {
-    Solved,
-    SolvedWithHint,
-    Missed,
-}
+const SHOWN_ANSWERS: usize = 3;
 
 pub struct Practice {
-    puzzles: Vec<Puzzle>,
-    engine: Engine,
-    /// One for each puzzle that has been answered.
+    /// Each with its number in its file.
+    puzzles: Vec<(usize, Puzzle)>,
+    judge: Judge,
+    record: Record,
+    /// One for each puzzle that has been solved, or missed once.
     grades: Vec<Grade>,
     index: usize,
+    exercise: Exercise,
     has_hint: bool,
+    /// The hint for the move at hand.
+    hint: Option<Move>,
+    /// Set once the puzzle is over, with the answers if they were not found.
+    shown_answers: Option<Vec<Move>>,
     /// From the side that is not to move.
     is_flipped: bool,
     pub is_over: bool,
+    /// Why the record is not up to date.
+    pub unsaved: Option<String>,
     /// Sentences that have not been shown yet.
     news: Vec<String>,
 }
 
 impl Practice {
     /// There must be a puzzle.
-    pub fn new(puzzles: Vec<Puzzle>, engine: Engine, is_flipped: bool) -> Self {
-        let (grades, news) = (Vec::new(), Vec::new());
+    pub fn new(
+        puzzles: Vec<(usize, Puzzle)>,
+        judge: Judge,
+        record: Record,
+        is_flipped: bool,
+    ) -> Self {
         Self {
+            exercise: Exercise::new(puzzles[0].1.clone()),
             puzzles,
-            engine,
-            grades,
+            judge,
+            record,
+            grades: Vec::new(),
             index: 0,
             has_hint: false,
+            hint: None,
+            shown_answers: None,
             is_flipped,
             is_over: false,
-            news,
+            unsaved: None,
+            news: Vec::new(),
         }
     }
 
@@ -51,7 +64,7 @@ impl Practice {
     }
 
     pub fn is_answered(&self) -> bool {
-        self.grades.len() > self.index
+        self.shown_answers.is_some()
     }
 
     pub fn title(&self) -> String {
@@ -59,19 +72,15 @@ impl Practice {
     }
 
     pub fn caption(&self) -> String {
-        Scene::caption(&Game::from_position(self.puzzle().position))
+        Scene::caption(self.exercise.game())
     }
 
-    /// The answer's arrows appear once it has been given.
     pub fn scene(&self) -> Scene {
-        let Puzzle { position, best_moves, .. } = self.puzzle();
-        let is_black = position.side_to_move() == Color::Black;
-        let mut scene = Scene::new(*position, None, is_black ^ self.is_flipped);
-        if self.is_answered() {
-            scene.arrows.extend(best_moves.iter().copied().map(Scene::ends_of));
-        } else if self.has_hint {
-            scene.selection = best_moves[0].from().into();
-        }
+        let game = self.exercise.game();
+        let is_black = game.start().side_to_move() == Color::Black;
+        let mut scene = Scene::of_game(game, is_black ^ self.is_flipped);
+        scene.arrows.extend(self.shown_answers.iter().flatten().copied().map(Scene::ends_of));
+        scene.selection = self.hint.map_or(scene.selection, |mv| mv.from().into());
         scene
     }
 
@@ -84,16 +93,16 @@ impl Practice {
         }
     }
 
-    /// The score, and the puzzles to come back to.
+    /// The score, and the puzzles that will come back.
     pub fn summary(&self) -> String {
-        let missed = self.grades.iter().zip(1..).filter(|&(&grade, _)| grade == Grade::Missed);
-        let missed: Vec<String> = missed.map(|(_, number): (_, u32)| number.to_string()).collect();
+        let missed = self.grades.iter().zip(&self.puzzles).filter(|(it, _)| **it == Grade::Missed);
+        let missed: Vec<String> = missed.map(|(_, (number, _))| number.to_string()).collect();
         let list = if missed.is_empty() { "" } else { ". Missed: " };
         format!("{}{list}{}", self.score(), missed.join(", "))
     }
 
     /// Takes a move or a command. An illegal move costs nothing.
-    pub fn enter(&mut self, text: &str) {
+    pub fn enter(&mut self, text: &str) -> Result<(), EngineFault> {
         let text = without_number(text.trim()).trim_start();
         match text.to_ascii_lowercase().as_str() {
             "quit" | "exit" => self.is_over = true,
@@ -104,56 +113,92 @@ impl Practice {
                 self.news.push(format!("Type a move such as Nf3 or g1f3, or one of: {COMMANDS}"))
             }
             "hint" => self.give_hint(),
-            "skip" => self.finish(Grade::Missed, format!("The answer is {}.", self.answer())),
-            _ => match self.puzzle().position.parse_move(text) {
-                Ok(mv) => self.judge(mv),
+            "skip" => self.give_up(),
+            _ => match self.exercise.game().position().parse_move(text) {
+                Ok(mv) => self.attempt(mv)?,
                 Err(error) => self.news.push(error.to_string()),
             },
         }
+        Ok(())
     }
 
     pub fn next_puzzle(&mut self) {
         self.is_over = self.index + 1 == self.puzzles.len();
-        self.index += usize::from(!self.is_over);
-        self.has_hint = false;
-    }
-
-    fn puzzle(&self) -> &Puzzle {
-        &self.puzzles[self.index]
-    }
-
-    fn answer(&self) -> String {
-        let Puzzle { position, best_moves, .. } = self.puzzle();
-        best_moves.iter().map(|&mv| position.legal_san(mv)).collect::<Vec<_>>().join(" or ")
-    }
-
-    fn give_hint(&mut self) {
-        let (position, mv) = (self.puzzle().position, self.puzzle().best_moves[0]);
-        self.has_hint = true;
-        self.news.push(format!("Hint: move the {} on {}", position.mover(mv).role(), mv.from()));
-    }
-
-    fn judge(&mut self, mv: Move) {
-        let (position, answer) = (self.puzzle().position, self.answer());
-        let solved = if self.has_hint { Grade::SolvedWithHint } else { Grade::Solved };
-        let san = position.legal_san(mv);
-        match self.puzzles[self.index].judge(mv, &mut self.engine) {
-            Judgement::Best => self.finish(solved, format!("Right: {san}.")),
-            Judgement::AsGood => {
-                self.finish(solved, format!("Right: {san} is as good as {answer}."))
-            }
-            Judgement::Worse(report) => {
-                let line = position.san_line(report.first_plies(REFUTATION_PLIES));
-                let score = report.score.for_white(position.side_to_move());
-                let words = format!("Wrong: {line} ({score} for White). The answer is {answer}.");
-                self.finish(Grade::Missed, words);
-            }
+        if !self.is_over {
+            self.index += 1;
+            self.exercise = Exercise::new(self.puzzles[self.index].1.clone());
+            (self.has_hint, self.shown_answers) = (false, None);
         }
     }
 
-    fn finish(&mut self, grade: Grade, words: String) {
+    fn answers(&self) -> Vec<Move> {
+        self.exercise.answers().iter().copied().take(SHOWN_ANSWERS).collect()
+    }
+
+    fn answers_text(&self) -> String {
+        let position = self.exercise.game().position();
+        Vec::from_iter(self.answers().into_iter().map(|mv| position.legal_san(mv))).join(" or ")
+    }
+
+    fn give_hint(&mut self) {
+        let (position, mv) = (self.exercise.game().position(), self.exercise.answers()[0]);
+        self.news.push(format!("Hint: move the {} on {}", position.mover(mv).role(), mv.from()));
+        (self.has_hint, self.hint) = (true, Some(mv));
+    }
+
+    fn give_up(&mut self) {
+        self.news.push(format!("The answer is {}.", self.answers_text()));
+        self.finish(Grade::Missed, self.answers());
+    }
+
+    fn attempt(&mut self, mv: Move) -> Result<(), EngineFault> {
+        let position = *self.exercise.game().position();
+        let san = position.legal_san(mv);
+        let praise = match self.exercise.answers().contains(&mv) {
+            true => format!("Right: {san}."),
+            false => format!("Right: {san} is as good as {}.", self.answers_text()),
+        };
+        let complaint = match self.exercise.attempt(mv, &self.judge)? {
+            Verdict::Right(Some(reply)) => {
+                let reply = position.after(mv).san_line(&[reply]);
+                self.news.push(format!("{praise} The reply is {reply}. Go on."));
+                self.hint = None;
+                return Ok(());
+            }
+            Verdict::Right(None) => {
+                self.news.push(praise);
+                let grade = if self.has_hint { Grade::SolvedWithHint } else { Grade::Solved };
+                self.finish(grade, Vec::new());
+                return Ok(());
+            }
+            Verdict::Wrong(line) => {
+                let moves =
+                    position.san_line(&line.moves[..line.moves.len().min(REFUTATION_PLIES)]);
+                let score = line.score.for_white(position.side_to_move());
+                format!("Wrong: {moves} ({score} for White).")
+            }
+            Verdict::NotTheAnswer => format!("Wrong: {san} is not this puzzle's answer."),
+        };
+        self.news.push(format!("{complaint} Try again, or skip to see the answer."));
+        self.grade(Grade::Missed);
+        Ok(())
+    }
+
+    fn finish(&mut self, grade: Grade, shown_answers: Vec<Move>) {
+        self.news.extend(self.exercise.puzzle().notes());
+        (self.hint, self.shown_answers) = (None, Some(shown_answers));
+        self.grade(grade);
+    }
+
+    /// Only a puzzle's first grade counts.
+    fn grade(&mut self, grade: Grade) {
+        if self.grades.len() > self.index {
+            return;
+        }
         self.grades.push(grade);
-        self.news.push(words);
-        self.news.extend(self.puzzles[self.index].notes.clone());
+        if let Err(cause) = self.record.add_attempt(self.exercise.puzzle(), grade) {
+            self.unsaved = Some(format!("the record of practice is not saved: {cause}"));
+            self.news.extend(self.unsaved.clone());
+        }
     }
 }

@@ -12,6 +12,7 @@ use super::terminal::{Input, Screen};
 use super::widgets::{self, BoardLayout};
 use super::{Practice, TuiError};
 use crate::formats::pgn::{Line, PgnGame};
+use crate::player::EngineFault;
 
 const ADVICE: &str = "Find the best move. Type it and Enter, or click a piece and then its square.";
 
@@ -20,11 +21,18 @@ pub struct PracticeScreen<'a> {
     uses_letters: bool,
     entry: MoveEntry,
     messages: Vec<String>,
+    fault: Option<EngineFault>,
 }
 
 impl<'a> PracticeScreen<'a> {
     pub fn new(practice: &'a mut Practice, uses_letters: bool) -> Self {
-        Self { practice, uses_letters, entry: MoveEntry::default(), messages: Vec::new() }
+        Self {
+            practice,
+            uses_letters,
+            entry: MoveEntry::default(),
+            messages: Vec::new(),
+            fault: None,
+        }
     }
 }
 
@@ -60,7 +68,7 @@ impl Screen for PracticeScreen<'_> {
         let was_answered = self.practice.is_answered();
         match self.entry.handle(input, &self.practice.scene(), !was_answered) {
             Some(Entered::Text(text)) => {
-                self.practice.enter(&text);
+                self.fault = self.practice.enter(&text).err();
                 let news = self.practice.take_news();
                 if !news.is_empty() || was_answered != self.practice.is_answered() {
                     self.messages = news;
@@ -73,15 +81,17 @@ impl Screen for PracticeScreen<'_> {
     }
 
     fn tick(&mut self) -> Result<(), TuiError> {
-        Ok(())
+        self.fault.take().map_or(Ok(()), |fault| Err(fault.into()))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::puzzle::read_puzzles;
-    use crate::engine::Engine;
+    use crate::player::PlayerSpec;
+    use crate::practice::{Record, read_puzzles};
+    use crate::review::Judge;
+    use crate::search::Limits;
     use crate::tui::terminal::{picture, press};
 
     #[test]
@@ -89,8 +99,9 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         let line = "r3k3/8/8/8/8/8/5PPP/6K1 b - - bm Ra1#; c0 \"Ra1 mates\x1b[2J\";\n";
         std::fs::write(&file, line.repeat(2)).unwrap();
-        let puzzles = read_puzzles(file.path(), None).unwrap().0;
-        let mut practice = Practice::new(puzzles, Engine::new().unwrap(), false);
+        let puzzles = (1..).zip(read_puzzles(file.path(), None).unwrap().0).collect();
+        let judge = Judge::start(&PlayerSpec::frozen(), &Limits::new().nodes(1000)).unwrap();
+        let mut practice = Practice::new(puzzles, judge, Record::open(None).unwrap(), false);
         let mut screen = PracticeScreen::new(&mut practice, true);
         let question = picture(&mut screen, 80, 24);
         assert!(!question.contains("Ra1"));

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::chess::Verdict;
 use crate::chess::{Color, Game, Move};
 use crate::formats::pgn::{PgnGame, Ply};
-use crate::player::{Clocks, TimeControl};
+use crate::player::{Clocks, TimeControl, time_left};
 
 pub struct Scoresheet {
     pub record: PgnGame,
@@ -17,15 +17,15 @@ pub struct Scoresheet {
 }
 
 impl Scoresheet {
-    /// The clocks come from the TimeControl tag and the moves' `%clk` comments.
+    /// The clocks come from the TimeControl tag and the moves' comments.
     pub fn new(record: PgnGame) -> Self {
         let game = record.main_line.game_after(&record.start, record.main_line.plies.len());
         let mut clocks = record.tag("TimeControl").and_then(TimeControl::from_tag).map(Clocks::new);
         if let Some(clocks) = &mut clocks {
-            for (ply, position) in record.main_line.plies.iter().zip(record.positions()) {
+            for (time, position) in time_left(&record).into_iter().zip(record.positions()) {
                 clocks.charge(position.side_to_move(), Duration::ZERO);
                 let remaining = &mut clocks.sides[position.side_to_move().index()].remaining;
-                *remaining = ply.clock().unwrap_or(*remaining);
+                *remaining = time.unwrap_or(*remaining);
             }
         }
         let mut sheet = Self { record, game, clocks, turn_started: Instant::now(), ending: None };
@@ -111,6 +111,26 @@ impl Scoresheet {
         record.main_line.plies.truncate(record.main_line.plies.len().saturating_sub(plies));
         record.set_tag("Result", "*");
         *self = Self::new(record);
+    }
+
+    /// A new game from the same position and with the same clocks, with the players swapped.
+    pub fn rematch(&self) -> Self {
+        let mut record = PgnGame::from_game(&Game::from_position(self.record.start));
+        for (name, value) in &self.record.tags {
+            match (name.strip_prefix("White"), name.strip_prefix("Black")) {
+                (Some(rest @ ("" | "Elo" | "Type")), _) => {
+                    record.set_tag(&format!("Black{rest}"), value)
+                }
+                (_, Some(rest @ ("" | "Elo" | "Type"))) => {
+                    record.set_tag(&format!("White{rest}"), value)
+                }
+                _ if ["Event", "TimeControl", "Variant"].contains(&&**name) => {
+                    record.set_tag(name, value)
+                }
+                _ => {}
+            }
+        }
+        Self::new(record)
     }
 
     pub fn end(&mut self, verdict: Verdict, words: String) {

@@ -7,12 +7,14 @@ use super::background_engine::{BackgroundEngine, EngineEvent};
 use crate::chess::Verdict;
 use crate::chess::{Color, Move};
 use crate::engine::Engine;
-use crate::formats::pgn::{Slot, without_number};
+use crate::formats::pgn::{PgnGame, Slot, without_number};
 use crate::player::EngineFault;
 use crate::search::{Limits, Score};
 use crate::support::StopHandle;
 
 pub const COMMANDS: &str = "undo, hint, flip, draw, resign, quit";
+const LAST_COMMANDS: &str = "rematch, review, practise, undo, quit";
+pub const OFFER: &str = "Type rematch, review to see the errors, or practise to try them again";
 const HINT_NODES: u64 = 300_000;
 
 pub struct Opponent {
@@ -22,10 +24,20 @@ pub struct Opponent {
     pub limits: Limits,
 }
 
+/// What a person may ask for once a game is over, besides another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wish {
+    Review,
+    Practice,
+}
+
 pub struct PlaySession {
     pub sheet: Scoresheet,
     pub is_flipped: bool,
     pub has_quit: bool,
+    pub wish: Option<Wish>,
+    /// The games before a rematch, and others that must outlive the screen.
+    pub earlier_games: Vec<PgnGame>,
     /// The move last suggested, until the position changes.
     pub hint: Option<Move>,
     /// `None` when two people play.
@@ -46,6 +58,8 @@ impl PlaySession {
             news: sheet.ending().map(str::to_owned).into_iter().collect(),
             sheet,
             has_quit: false,
+            wish: None,
+            earlier_games: Vec::new(),
             hint: None,
             opponent,
             opponents_score: None,
@@ -98,9 +112,9 @@ impl PlaySession {
             "flip" => self.is_flipped ^= true,
             "undo" => self.undo(),
             "help" | "?" => {
-                self.say(format!("Type a move such as Nf3 or g1f3, or one of: {COMMANDS}"))
+                self.say(format!("Type a move such as Nf3 or g1f3, or one of: {}", self.commands()))
             }
-            _ if self.sheet.ending().is_some() => self.say("The game is over: type undo or quit"),
+            word if self.sheet.ending().is_some() => self.go_on(word),
             "resign" => self.resign(),
             "draw" => self.offer_draw(),
             _ if self.is_opponents_turn() => self.say("It is not your move"),
@@ -112,9 +126,45 @@ impl PlaySession {
         }
     }
 
+    pub fn commands(&self) -> &'static str {
+        if self.sheet.ending().is_some() { LAST_COMMANDS } else { COMMANDS }
+    }
+
+    /// The side of the person, unless two people play.
+    pub fn pupil(&self) -> Option<Color> {
+        self.opponent.as_ref().map(|opponent| !opponent.color)
+    }
+
+    fn go_on(&mut self, word: &str) {
+        match word {
+            "rematch" => self.rematch(),
+            "review" => self.wish = Some(Wish::Review),
+            "practise" | "practice" => self.wish = Some(Wish::Practice),
+            _ => self.say("The game is over"),
+        }
+    }
+
+    /// From the same position, with the colours swapped.
+    fn rematch(&mut self) {
+        self.save();
+        if self.unsaved.is_some() {
+            return;
+        }
+        let sheet = self.sheet.rematch();
+        self.earlier_games.push(std::mem::replace(&mut self.sheet, sheet).record);
+        self.slot = self.slot.take().map(Slot::for_next_game);
+        self.opponents_score = None;
+        if let Some(opponent) = &mut self.opponent {
+            (opponent.color, self.is_flipped) = (!opponent.color, !self.is_flipped);
+            opponent.engine.new_game();
+        }
+        let [white, black] = self.sheet.record.players();
+        self.say(format!("A new game. White: {white}. Black: {black}"));
+    }
+
     /// The side that a command is typed for.
     fn person(&self) -> Color {
-        self.opponent.as_ref().map_or(self.sheet.mover(), |opponent| !opponent.color)
+        self.pupil().unwrap_or(self.sheet.mover())
     }
 
     fn watch_clock(&mut self) {
@@ -196,6 +246,10 @@ impl PlaySession {
         if let Some(ending) = self.sheet.ending() {
             self.say(format!("{ending} ({})", self.sheet.record.result()));
         }
+        self.save();
+    }
+
+    fn save(&mut self) {
         let saved = self
             .slot
             .as_mut()
@@ -204,7 +258,7 @@ impl PlaySession {
         self.news.extend(self.unsaved.clone());
     }
 
-    fn say(&mut self, sentence: impl ToString) {
+    pub fn say(&mut self, sentence: impl ToString) {
         self.news.push(sentence.to_string());
     }
 }

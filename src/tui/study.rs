@@ -8,12 +8,13 @@ use crate::formats::pgn::{Dialect, PgnGame, Ply, Slot};
 use crate::support::files::FileError;
 
 /// Where a game goes when it is saved.
+#[derive(Clone)]
 pub enum Destination {
     /// Back into the file that it came from.
     Source(PathBuf, Dialect),
     /// Behind the games of another file.
     Other(PathBuf),
-    /// The source is a pipe or is compressed.
+    /// The source is a pipe, is compressed, or is no file at all.
     Nowhere,
 }
 
@@ -45,7 +46,9 @@ impl Study {
     /// Returns a sentence that says what happened.
     pub fn save(&mut self, destination: &Destination) -> Result<String, FileError> {
         let (Destination::Source(path, _) | Destination::Other(path)) = destination else {
-            return Ok("Not saved: a pipe or a compressed file needs --pgn FILE".to_owned());
+            return Ok(
+                "Not saved: a game without a plain file of its own needs --pgn FILE".to_owned()
+            );
         };
         if !self.is_unsaved() {
             return Ok("There is nothing new to save".to_owned());

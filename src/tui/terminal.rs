@@ -4,12 +4,12 @@ use std::io;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use ratatui::Frame;
 use ratatui::crossterm::event::{
     self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyEventKind, KeyModifiers,
     MouseButton, MouseEventKind,
 };
 use ratatui::crossterm::execute;
+use ratatui::{DefaultTerminal, Frame};
 
 use super::TuiError;
 use crate::support::{StopHandle, notice};
@@ -30,9 +30,21 @@ pub trait Screen {
     fn handle(&mut self, input: Input) -> ControlFlow<()>;
     /// Catches up with whatever goes on by itself.
     fn tick(&mut self) -> Result<(), TuiError>;
+    /// Whether it has ended by itself.
+    fn is_finished(&self) -> bool {
+        false
+    }
 }
 
-/// Restores the terminal when dropped.
+/// The whole terminal, on which screens follow each other. It is restored when this is dropped.
+pub struct Stage<'a> {
+    terminal: DefaultTerminal,
+    stop: &'a StopHandle,
+    /// Ctrl-C has been pressed, which leaves every screen.
+    is_left: bool,
+    _takeover: Takeover,
+}
+
 struct Takeover;
 
 impl Drop for Takeover {
@@ -42,38 +54,54 @@ impl Drop for Takeover {
     }
 }
 
-/// Runs a screen until it is left, Ctrl-C is pressed, `stop` is stopped, or it fails.
+/// A stage for one screen.
 pub fn show(screen: &mut impl Screen, stop: &StopHandle) -> Result<(), TuiError> {
-    notice::hold_during(|| take_over(screen, stop))
+    Stage::with(stop, |stage| stage.show(screen))
 }
 
-fn take_over(screen: &mut impl Screen, stop: &StopHandle) -> Result<(), TuiError> {
-    let _takeover = Takeover;
-    let mut terminal = ratatui::try_init()?;
-    execute!(io::stdout(), EnableMouseCapture)?;
-    while !stop.is_stopped() {
-        screen.tick()?;
-        terminal.draw(|frame| screen.draw(frame))?;
-        let input = match event::poll(TICK)?.then(event::read).transpose()? {
-            Some(Event::Key(key)) if key.kind == KeyEventKind::Release => continue,
-            Some(Event::Key(key)) if key.modifiers == KeyModifiers::CONTROL => match key.code {
-                KeyCode::Char('c' | 'd') => break,
-                KeyCode::Char('j') => Input::Key(KeyCode::Enter),
-                KeyCode::Char('h') => Input::Key(KeyCode::Backspace),
-                _ => continue,
-            },
-            Some(Event::Key(key)) => Input::Key(key.code),
-            Some(Event::Mouse(mouse)) => match mouse.kind {
-                MouseEventKind::Down(MouseButton::Left) => Input::Click(mouse.column, mouse.row),
-                _ => continue,
-            },
-            _ => continue,
-        };
-        if screen.handle(input).is_break() {
-            break;
-        }
+impl<'a> Stage<'a> {
+    pub fn with(
+        stop: &'a StopHandle,
+        job: impl FnOnce(&mut Self) -> Result<(), TuiError>,
+    ) -> Result<(), TuiError> {
+        notice::hold_during(|| {
+            let _takeover = Takeover;
+            let terminal = ratatui::try_init()?;
+            execute!(io::stdout(), EnableMouseCapture)?;
+            job(&mut Self { terminal, stop, is_left: false, _takeover })
+        })
     }
-    Ok(())
+
+    /// Runs a screen until it is left, Ctrl-C is pressed, `stop` is stopped, or it fails.
+    pub fn show(&mut self, screen: &mut dyn Screen) -> Result<(), TuiError> {
+        while !self.stop.is_stopped() && !self.is_left && !screen.is_finished() {
+            screen.tick()?;
+            self.terminal.draw(|frame| screen.draw(frame))?;
+            if self.next_input()?.is_some_and(|input| screen.handle(input).is_break()) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn next_input(&mut self) -> io::Result<Option<Input>> {
+        Ok(match event::poll(TICK)?.then(event::read).transpose()? {
+            Some(Event::Key(key)) if key.kind == KeyEventKind::Release => None,
+            Some(Event::Key(key)) if key.modifiers == KeyModifiers::CONTROL => {
+                self.is_left = matches!(key.code, KeyCode::Char('c' | 'd'));
+                match key.code {
+                    KeyCode::Char('j') => Some(Input::Key(KeyCode::Enter)),
+                    KeyCode::Char('h') => Some(Input::Key(KeyCode::Backspace)),
+                    _ => None,
+                }
+            }
+            Some(Event::Key(key)) => Some(Input::Key(key.code)),
+            Some(Event::Mouse(mouse)) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
+                Some(Input::Click(mouse.column, mouse.row))
+            }
+            _ => None,
+        })
+    }
 }
 
 /// Types text, in which a newline is Enter.

@@ -1,4 +1,4 @@
-//! `analyse` on games, and `practise`.
+//! `analyse` on games.
 
 use std::fs;
 
@@ -114,27 +114,4 @@ fn an_endless_analysis_saves_its_hash_file_after_ctrl_c_or_a_closed_pipe() {
 fn without_tables_a_line_has_no_result() {
     let line = &json_lines(&run("analyse --depth 1 --json", "").stdout)[0]["lines"][0];
     assert_eq!((line.get("dtz"), line.get("result")), (Some(&json!(null)), Some(&json!(null))));
-}
-
-#[test]
-fn practice_accepts_a_move_as_good_and_keeps_score() {
-    let puzzle = "6k1/5ppp/8/8/8/8/8/RR2K3 w - - bm Ra8#; c0 \"a back rank\";\n";
-    let folder = folder_with("p.epd", &(puzzle.repeat(6) + "4k3/8/8/8/8/8/8/R3K3 w - -\n"));
-    let run = run_in(folder.path(), "practise p.epd", "Ra9\nRa8\nRb8\nKd2\nhint\na1a8\nskip\n");
-    let question = run.stdout.split("Right").next().unwrap();
-    assert!(question.contains("Puzzle 1 of 6") && !question.contains("Ra8"), "{question}");
-    for expected in [
-        "'Ra9' is not a move",
-        "Right: Ra8#.\na back rank\nSolved 1 of 1\n",
-        "Right: Rb8# is as good as Ra8#.",
-        "Wrong: 1. Kd2 ",
-        "Hint: move the rook on a1",
-        "Solved 2 of 5, and 1 with a hint. Missed: 3, 5\n",
-    ] {
-        assert!(run.stdout.contains(expected), "{expected} in {run:?}");
-    }
-    assert!(run.code == Some(0) && run.stderr.contains("bm move: 1"), "{run:?}");
-
-    fs::write(folder.path().join("p.epd"), "4k3/8/8/8/8/8/8/R3K3 w - - dm 9;").unwrap();
-    assert!(run_in(folder.path(), "practise p.epd", "").stderr.contains("no position has a bm"));
 }

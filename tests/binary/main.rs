@@ -6,6 +6,7 @@ mod games;
 mod matches;
 #[cfg(unix)]
 mod other_engines;
+mod practice;
 mod reading;
 #[cfg(unix)]
 mod refereeing;
@@ -60,7 +61,9 @@ fn finish(command: &mut Command, input: impl AsRef<[u8]>) -> Run {
 /// Runs in `folder`. In the arguments a space parts words, and `~` stands for a space within one.
 fn run_in(folder: &Path, arguments: &str, input: &str) -> Run {
     let arguments = arguments.split_whitespace().map(|word| word.replace('~', " "));
-    finish(Command::new(SPIELMANN).args(arguments).current_dir(folder), input)
+    // The record of practice must never be the real one.
+    let homes = ["HOME", "XDG_DATA_HOME", "APPDATA"].map(|name| (name, folder));
+    finish(Command::new(SPIELMANN).args(arguments).current_dir(folder).envs(homes), input)
 }
 
 fn run(arguments: &str, input: &str) -> Run {

@@ -69,3 +69,52 @@ fn a_bad_list_of_files_is_refused_before_any_work() {
         );
     }
 }
+
+fn numbers(run: &Run) -> Vec<u64> {
+    let rows = run.stdout.lines().map(|it| serde_json::from_str::<Value>(it).unwrap());
+    rows.filter_map(|row| row["game"].as_u64()).collect()
+}
+
+const NAMESAKES: &str = "[White \"Jo\"] [Black \"Max\"] 1. c4 *\n\n\
+    [White \"Max\"] [Black \"Jo March\"] 1. c4 c5 *\n\n\
+    [White \"Max\"] [Black \"Meg March\"] 1. d4 *\n\n[White \"Max\"] [Black \"Amy\"] 1. e4 *";
+
+#[test]
+fn one_game_or_the_last_few_are_chosen_from_a_file_or_a_pipe() {
+    let folder = folder();
+    fs::write(folder.path().join("c.pgn"), NAMESAKES).unwrap();
+    for (flags, expected) in
+        [("--game 2", &[2][..]), ("--last 2", &[3, 4]), ("--last 9 --player meg", &[3])]
+    {
+        for input in ["c.pgn", "-"] {
+            let run = run_in(
+                folder.path(),
+                &format!("review {input} --nodes 99 --json {flags}"),
+                NAMESAKES,
+            );
+            assert_eq!(numbers(&run), expected, "{run:?}");
+        }
+    }
+    assert!(review(&folder, "c.pgn --game 5").stderr.contains("the last is 4"));
+}
+
+#[test]
+fn an_exact_name_wins_and_several_partial_ones_are_refused_by_name() {
+    let run =
+        |name| run_in(".".as_ref(), &format!("review - --nodes 99 --player {name}"), NAMESAKES);
+    let (exact, partial) = (run("jo"), run("march"));
+    assert!(exact.stdout.contains("Jo - Max") && !exact.stdout.contains("March"), "{exact:?}");
+    assert!(partial.stderr.contains("'Jo March' or 'Meg March'"), "{partial:?}");
+    assert_eq!((partial.code, partial.stdout.as_str()), (Some(1), ""));
+}
+
+#[test]
+fn the_page_names_no_folder_and_a_chapter_by_its_name() {
+    let folder = folder();
+    fs::create_dir(folder.path().join("private")).unwrap();
+    fs::write(folder.path().join("private/c.pgn"), "[Event \"Study: Forks\"] 1. e4 *").unwrap();
+    review(&folder, "private/c.pgn private/../a.pgn --player ann --html out.html");
+    let page = fs::read_to_string(folder.path().join("out.html")).unwrap();
+    assert!(page.contains("\"title\":\"Study: Forks") && page.contains("\"c.pgn 1\""));
+    assert!(page.contains("3. Bc4") && !page.contains("private"));
+}

@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 FROZEN = Path(__file__).parents[2] / "src/nnue/frozen.nnue"
 PHONE, PHONE_ON_ITS_SIDE = {"width": 360, "height": 740}, {"width": 740, "height": 360}
 NAME = "</script><img src=x onerror=alert(1)><!--"
-GAMES = f"""[White "{NAME}"]
+GAMES = f"""[White "{NAME}"] [Black "Ann"]
 1. e4 {{<b>bold</b>}} e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qe2 a6 *
 
 [White "Unreadable"]
@@ -21,13 +21,20 @@ GAMES = f"""[White "{NAME}"]
 (1... e5 {{Solid.}} 2. Nf3 (2. f4!? exf4) Nc6 $14) 2. Qh5 {{[%clk 0:04:31]}} Nf6
 3. Bc4 {{[%clk 0:00:09]}} Nxh5 0-1
 
-[FEN "6k1/5ppp/8/3q4/8/2N1N3/5PPP/6K1 w - - 0 1"]
+[White "Ann"] [FEN "6k1/5ppp/8/3q4/8/2N1N3/5PPP/6K1 w - - 0 1"]
 1. h3 *
 
-[FEN "7k/4P1pp/8/8/8/8/1r4PP/7K w - - 0 1"]
+[White "Ann"] [FEN "7k/4P1pp/8/8/8/8/1r4PP/7K w - - 0 1"]
 1. g4 *
 
 {"1. Nf3 Nf6 2. Ng1 Ng8 " * 15} *
+
+[White "Ann"] [FEN "3k4/8/8/8/8/8/1r6/R3K3 w Q - 0 1"]
+1. Kf1 {{[%cal Ga1a8,Rb2b1] [%csl Yd8]}} *
+
+[White "Ann"] 1. e4 {{+0.31/12 0.10s}} e5 {{-0.25/11 0.09s}} 2. Nf3 {{+M17/9 0s}} *
+
+[Event "No moves"] [FEN "4k3/8/8/8/8/8/8/Q3K3 w - - 0 1"] *
 """
 
 
@@ -92,7 +99,7 @@ def click_squares(page, *squares):
 def test_keys_buttons_moves_and_the_graph_step_through_the_game(page):
     press(page, "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft")
     assert current(page) == "e5"
-    page.click("#last")
+    press(page, "End")
     page.click("#back")
     assert "misses mate in 1" in page.inner_text("#note")
     page.click("#previous-error")
@@ -102,8 +109,8 @@ def test_keys_buttons_moves_and_the_graph_step_through_the_game(page):
     width = page.locator("#graph").bounding_box()["width"]
     page.click("#graph", position={"x": width * 6 / 8, "y": 20})
     assert current(page) == "Nf6??"
-    page.click("#errors >> text=4. Qe2")
-    assert current(page) == "Qe2??" and "Previous error" in page.inner_text("#keys")
+    page.click("#errors >> text=3... Nf6")
+    assert current(page) == "Nf6??" and "Previous error" in page.inner_text("#keys")
 
 
 def test_markup_stays_text(page):
@@ -117,12 +124,13 @@ def test_reload_and_back_keep_the_game_and_the_move(page):
     page.select_option("#games", index=1)
     assert not page.is_visible("#board")
     page.select_option("#games", index=2)
-    page.click("#last")
+    press(page, "End")
     page.reload()
     assert (current(page), page.input_value("#games")) == ("Qh4#", "2")
     page.go_back()
     page.go_back()
     expect(page.locator("#games")).to_have_value("0")
+    press(page, "f")
     assert current(page) == "e5" and piece_on(page, "e4") == "wP"
     page.goto(page.url.partition("#")[0] + "#game=99&move=nowhere")
     expect(page.locator("#note")).to_have_text("Start")
@@ -199,11 +207,60 @@ def test_a_players_games_open_from_their_side_with_a_summary(page):
     assert current(page) == "Bc4??"
 
 
-def test_the_picker_is_searched_by_name_date_and_opening(page):
-    for words, title in [("2024.03 second", "round 7"), ("sicilian", "Ann - Bo")]:
+def test_a_search_by_name_date_or_opening_shows_its_results_at_once(page):
+    for words, title in [("2024.03 second", "round 7"), ("zzz", "No game"), ("sicil", "Ann - Bo")]:
         page.fill("#search", words)
-        _, found = page.locator("#games option").all_inner_texts()
-        assert title in found
+        assert title in page.inner_text("#results") and page.locator("#results button").count() < 2
+    page.click("#results button")
+    assert page.input_value("#games") == "3" and not page.is_visible("#results")
+
+
+def test_the_box_keeps_the_focus_and_takes_coordinates(page):
+    visit(page, 6, 1)
+    press(page, "t", *"g2g3", "Enter")
+    assert "better than g3" in page.inner_text("#note")
+    press(page, *"e7e8n", "Enter", *"fa")
+    assert "better than e8=N" in page.inner_text("#note") and "flip" not in page.url
+    assert page.input_value("#note input") == "fa"
+    press(page, "Escape")
+    assert page.url.endswith("move=1")
+
+
+def test_the_king_and_then_its_rook_is_castling(page):
+    visit(page, 8, "1-try")
+    click_squares(page, "e1", "a1")
+    assert "O-O-O+" in page.inner_text("#note")
+
+
+def test_only_the_players_errors_are_listed_each_with_its_loss(page):
+    errors = page.locator("#errors li").all_inner_texts()
+    assert errors and all("..." in it and " points." in it for it in errors)
+    press(page, *"eeeeee")
+    assert current(page) != "Qe2??"
+    assert page.locator("footer h2").first.inner_text() == "What to work on"
+
+
+def test_a_variations_note_is_headed_by_the_move_shown(page):
+    visit(page, 4, 2)
+    page.click("#moves >> text=2. f4")
+    assert page.inner_text("#note strong") == "2. f4!?"
+
+
+def test_flipping_outlasts_a_reload(page):
+    visit(page, 4, 1)
+    press(page, "f")
+    page.reload()
+    assert page.inner_text("#near").split()[0] == "Bo"
+
+
+def test_drawings_an_engines_comments_and_a_game_without_moves(page):
+    visit(page, 8, 1)
+    assert [page.locator(f"#board .{it}").count() for it in ("drawn", "ring")] == [2, 1]
+    visit(page, 9, 0)
+    assert page.locator("#moves .aside").count() == 0 and "+M17/9" in page.inner_text("#moves")
+    visit(page, 10, 0)
+    points = page.get_attribute("#graph polygon", "points").split()
+    assert points[1].split(",")[1] == points[-2].split(",")[1]
 
 
 def test_a_move_stays_under_the_pointer_and_differs_from_one_hovered(page):
@@ -219,12 +276,15 @@ def test_a_move_stays_under_the_pointer_and_differs_from_one_hovered(page):
 
 
 @pytest.mark.parametrize("screen", [PHONE, PHONE_ON_ITS_SIDE])
-def test_a_phone_shows_the_board_and_the_moves_together(page, screen):
+def test_a_phone_shows_the_board_the_verdict_and_large_buttons_together(page, screen):
     page.set_viewport_size(screen)
     visit(page, 4, 5)
-    for part in ["#board", "nav", "#moves [aria-current]"]:
-        box = page.locator(part).bounding_box()
+    for part in ["#board", "nav", "#note .blunder", "text=Try again"]:
+        box = page.locator(part).first.bounding_box()
         assert box["y"] >= 0 and box["y"] + box["height"] <= screen["height"], part
+    assert page.evaluate("note.scrollHeight <= note.clientHeight") or screen != PHONE
+    widths = [it.bounding_box()["width"] for it in page.locator("nav button:visible").all()]
+    assert page.locator("#back").bounding_box()["width"] >= max(widths) - 1
     assert page.evaluate("document.documentElement.scrollWidth") <= screen["width"]
 
 

@@ -11,6 +11,7 @@ mod practise;
 mod ratings;
 mod replay;
 mod review;
+mod selection;
 mod show;
 mod train;
 mod tune;

@@ -12,9 +12,14 @@ use super::inputs::{DialectArgs, EngineArgs, LimitArgs, game_from, one_game};
 use super::values::{Look, count_up_to};
 use crate::chess::{Color, Game, Position};
 use crate::formats::pgn::{Dialect, PgnGame, Slot};
-use crate::player::TimeControl;
+use crate::player::{PlayerSpec, TimeControl};
+use crate::practice::Record;
+use crate::review::USUAL_NODES;
+use crate::search::Limits;
 use crate::support::interrupt;
-use crate::tui::{self, PlayScreen, Seating, Sides};
+use crate::tui::{
+    Coach, Destination, FullScreen, Plain, PlaySession, Seating, Sides, Stage, TuiError,
+};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Side {
@@ -81,12 +86,11 @@ impl Args {
         session.is_flipped ^= self.look.flip;
 
         let is_plain = self.plain || !io::stdin().is_terminal() || !io::stdout().is_terminal();
-        let played = if is_plain {
-            tui::play_plainly(&mut session, io::stdin().lock(), io::stdout())
-        } else {
-            tui::show(&mut PlayScreen::new(&mut session, self.look.ascii), &interrupt::watch())
-        };
-        // The game is printed so that it outlives the screen, or a file that could not be saved.
+        let played = self.attend(&mut session, is_plain);
+        // Games are printed so that they outlive the screen, or a file that could not be saved.
+        for game in session.earlier_games.iter().filter(|_| !is_plain) {
+            print(format!("{}\n", game.to_string().trim_end()))?;
+        }
         if session.unsaved.is_some()
             || !is_plain && !session.sheet.record.main_line.plies.is_empty()
         {
@@ -94,6 +98,22 @@ impl Args {
         }
         played.map_err(super::from_tui)?;
         session.unsaved.take().map_or(Ok(Status::Done), |cause| bail!(cause))
+    }
+
+    fn attend(&self, session: &mut PlaySession, is_plain: bool) -> Result<(), TuiError> {
+        let limits = Limits::new().nodes(USUAL_NODES);
+        let coach = Coach { engine: PlayerSpec::default(), limits, record: Record::usual_path() };
+        if is_plain {
+            let mut plain = Plain::new(io::stdin().is_terminal());
+            plain.introduce(session)?;
+            return coach.attend(session, &mut plain);
+        }
+        let file = self.pgn.clone().or(self.resume.clone());
+        let destination = file.map_or(Destination::Nowhere, Destination::Other);
+        Stage::with(&interrupt::watch(), |stage| {
+            let uses_letters = self.look.ascii;
+            coach.attend(session, &mut FullScreen { stage, uses_letters, destination })
+        })
     }
 
     /// The game to play on, and where to save it.

@@ -14,8 +14,6 @@ use crate::render;
 use crate::support::{StopHandle, compression, interrupt};
 use crate::tui::{self, BackgroundEngine, Destination, GameList, ListRow, ReplayScreen};
 
-const ANALYSIS_LINES: &str = "3";
-
 /// Step through the games of a PGN file, list them, or write them out
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
@@ -107,14 +105,12 @@ impl Args {
         };
         games.read_past(0).with_context(name)?;
         if games.has_readable_game() {
-            let mut engine = self.engine.choice().start()?;
-            if engine.has_option("MultiPV") {
-                engine.set_option("MultiPV", ANALYSIS_LINES)?;
-            }
+            let engine =
+                BackgroundEngine::for_analysis(&self.engine.choice()).map_err(super::from_tui)?;
             let mut screen = ReplayScreen::new(
                 &mut games,
                 self.destination()?,
-                BackgroundEngine::new(engine)?,
+                engine,
                 self.look.flip,
                 self.look.ascii,
             );

@@ -6,24 +6,21 @@ use anyhow::{Result, ensure};
 
 use super::Status;
 use super::console::{self, Bar, print};
-use super::inputs::{
-    DialectArgs, EngineArgs, LimitArgs, is_input, pgn_entries, pgn_reader, warn_about,
-};
+use super::inputs::{DialectArgs, EngineArgs, LimitArgs, is_input, warn_about};
+use super::selection::{SelectionArgs, names_of};
 use super::values::{Overwrite, Threads};
 use crate::cli::warn;
 use crate::formats::pgn::{BadGame, Entry};
 use crate::review::{self, GameJson, OutputPaths, Outputs, Review, Reviewer, Source, SummaryJson};
 use crate::search::Limits;
 use crate::support::progress::Progress;
-use crate::support::text::quoted;
 use crate::support::{StopHandle, files, interrupt};
-
-const DEFAULT_NODES: u64 = 100_000;
 
 /// Find the errors in games, and say why they are errors
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  spielmann review games.pgn -o reviewed.pgn --html review.html\n\n\
+    after_help = "Examples:\n  spielmann review games.pgn -o reviewed.pgn --html review.html\n  \
+    spielmann review games.pgn --player Ann --last 5\n\n\
     The default limit is 100,000 nodes for each position; a suspected error gets far more."
 )]
 pub struct Args {
@@ -39,9 +36,8 @@ pub struct Args {
     /// Write the positions of mistakes that had a clear remedy, as EPD
     #[arg(long, value_name = "FILE")]
     puzzles: Option<PathBuf>,
-    /// Keep to this player's errors, and say what to work on
-    #[arg(long, value_name = "NAME")]
-    player: Option<String>,
+    #[command(flatten)]
+    selection: SelectionArgs,
     /// Print JSON: an object for each game, and one with the summary
     #[arg(long)]
     json: bool,
@@ -60,21 +56,35 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Status> {
         let (stop, paths) = (StopHandle::new(), self.output_paths()?);
-        let plies = self.survey(&stop)?;
-        let mut outputs = Outputs::open(paths, self.player.as_deref())?;
+        let selection = self.selection.survey(&self.files, self.dialect.dialect(), &stop)?;
+        let player = selection.player.clone();
+        let mut outputs = Outputs::open(paths, player.as_deref())?;
         // A file that has appeared during the survey must not be taken for one to replace.
         self.output_paths()?;
-        let limits = self.limits.limits().unwrap_or(Limits::new().nodes(DEFAULT_NODES));
+        let limits = self.limits.limits().unwrap_or(Limits::new().nodes(review::USUAL_NODES));
         let (engine, threads) = (self.engine.choice(), self.threads.count());
-        let reviewer = Reviewer::new(&engine, &limits, threads, outputs.good_moves(), &stop)?;
+        let reviewer = Reviewer::new(&engine, &limits, threads, outputs.brief(), &stop)?;
         let bar = Bar::new();
-        bar.begin("moves", plies);
+        bar.begin("moves", selection.plies);
         interrupt::watch_with(&stop);
-        let entries = self.files.iter().flat_map(|file| self.entries(file, paths, &stop));
+        let prepared = |(source, entry): (Source, Entry)| {
+            (source, if paths.in_place.is_some() { entry.for_rewriting() } else { entry })
+        };
+        // Nothing would be shown of other people's games.
+        let shows_all = self.json || outputs.has_files();
+        let is_shown = |entry: &Entry| {
+            shows_all
+                || !entry
+                    .game
+                    .as_ref()
+                    .is_ok_and(|it| review::sides_of(it, player.as_deref()).is_empty())
+        };
+        let entries = selection.entries(&stop).map(|it| it.map(prepared));
+        let entries = entries.filter(|it| it.as_ref().map_or(true, |(_, entry)| is_shown(entry)));
         let on_progress = |plies| bar.advance(plies);
         let reviewed = reviewer.review(entries, on_progress, |review, source, entry| {
             outputs.add(&review, source, entry)?;
-            let printed = bar.suspend(|| self.tell(&review, source, entry));
+            let printed = bar.suspend(|| self.tell(&review, source, entry, player.as_deref()));
             // With files to write, the review goes on even if standard output is closed.
             if outputs.has_files() { Ok(()) } else { printed }
         });
@@ -102,49 +112,17 @@ impl Args {
         })
     }
 
-    /// Counts the plies, and finds a mistyped name before the work rather than after it. A pipe
-    /// cannot be read twice, so it may hold any player.
-    fn survey(&self, stop: &StopHandle) -> Result<u64> {
-        let is_pipe =
-            |file: &&PathBuf| *file == "-" || file.exists() && !file.is_file() && !file.is_dir();
-        let (mut plies, mut has_player) = (0, self.files.iter().any(|file| is_pipe(&file)));
-        for file in self.files.iter().filter(|file| !is_pipe(file)) {
-            let entries = pgn_reader(file, self.dialect.dialect(), stop)?.map_while(Result::ok);
-            for game in entries.filter_map(|entry| entry.game.ok()) {
-                plies += game.main_line.plies.len() as u64;
-                has_player |= review::has_player(&game, self.player.as_deref());
-            }
-        }
-        if let Some(player) = &self.player {
-            ensure!(has_player, "{}: there is no player {}", self.input_names(), quoted(player));
-        }
-        Ok(plies)
-    }
-
-    /// A file is opened when its turn comes.
-    fn entries(
+    fn tell(
         &self,
-        file: &Path,
-        paths: OutputPaths,
-        stop: &StopHandle,
-    ) -> Box<dyn Iterator<Item = Result<(Source, Entry)>> + Send> {
-        let name = (self.files.len() > 1).then(|| file.display().to_string());
-        let is_in_place = paths.in_place.is_some();
-        let with_source = move |entry: Entry| {
-            let source = Source { file: name.clone(), game: entry.number };
-            (source, if is_in_place { entry.for_rewriting() } else { entry })
-        };
-        match pgn_entries(file, self.dialect.dialect(), stop) {
-            Ok(entries) => Box::new(entries.map(move |entry| entry.map(&with_source))),
-            Err(cause) => Box::new([Err(cause)].into_iter()),
-        }
-    }
-
-    fn tell(&self, review: &Result<Review, BadGame>, source: &Source, entry: &Entry) -> Result<()> {
+        review: &Result<Review, BadGame>,
+        source: &Source,
+        entry: &Entry,
+        player: Option<&str>,
+    ) -> Result<()> {
         warn_about(source.file.as_ref().map_or(&*self.files[0], Path::new), entry);
         let text = match review {
             _ if self.json => Some(console::json(&GameJson::new(review, source))),
-            Ok(review) => review::error_list(review, self.player.as_deref()),
+            Ok(review) => review::error_list(review, player),
             Err(_) => None,
         };
         Ok(text.map_or(Ok(()), print)?)
@@ -163,13 +141,9 @@ impl Args {
             closed => closed?,
         }
         reviewed?;
-        ensure!(!is_empty, "{}: no game was reviewed", self.input_names());
+        ensure!(!is_empty, "{}: no game was reviewed", names_of(&self.files));
         print(summary)?;
         Ok(if has_bad_games { Status::SkippedGames } else { Status::Done })
-    }
-
-    fn input_names(&self) -> String {
-        self.files.iter().map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -37,6 +37,11 @@ impl Slot {
         find().map_err(FileError::at(path))
     }
 
+    /// Behind the games of the same file.
+    pub fn for_next_game(self) -> Self {
+        Self { place: None, ..self }
+    }
+
     /// Other writers may have moved the game meanwhile. If one has changed it, it is left alone.
     pub fn save(&mut self, game: &PgnGame) -> Result<(), FileError> {
         let save = || {

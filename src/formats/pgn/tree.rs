@@ -147,6 +147,14 @@ impl Ply {
         self.mv.map_or("--".to_owned(), |mv| position.legal_san(mv))
     }
 
+    /// What follows the name in a command to programs, such as `[%clk 0:05:00]`.
+    #[cfg(feature = "tools")]
+    pub fn command(&self, name: &str) -> Option<&str> {
+        let opener = format!("[%{name}");
+        let (_, rest) = self.comments.iter().find_map(|comment| comment.split_once(&opener))?;
+        Some(rest.split_once(']')?.0.trim())
+    }
+
     /// SAN followed by the signs of its glyphs, for people to read.
     pub fn marked_san(&self, position: &Position) -> String {
         let sign = |glyph: &u8| match GLYPH_SIGNS.iter().find(|(_, number)| number == glyph) {

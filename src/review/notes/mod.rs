@@ -7,6 +7,7 @@ mod version_1;
 
 use std::ops::RangeInclusive;
 
+use super::chances::Mark;
 use super::game::Review;
 use super::judgement::Judgement;
 use crate::chess::Move;
@@ -80,6 +81,17 @@ fn our_line(moves: &[Move]) -> Line {
     let mut line = Line::of(moves);
     line.last_comments().push(OUR_LINE.to_owned());
     line
+}
+
+/// For each ply, whether it may be a mistake or a blunder. An earlier review's notes rule most out.
+pub fn possible_mistakes(game: &PgnGame) -> Vec<bool> {
+    let has = |ply: &Ply, words: &[&str]| {
+        ply.comments.iter().any(|comment| words.iter().any(|word| comment.contains(word)))
+    };
+    let plies = &game.main_line.plies;
+    let reviewed = plies.iter().rposition(|ply| has(ply, &[NOTE, COMMAND])).map_or(0, |it| it + 1);
+    let grave = [Mark::Mistake, Mark::Blunder].map(Mark::name);
+    plies.iter().enumerate().map(|(index, ply)| index >= reviewed || has(ply, &grave)).collect()
 }
 
 /// The game as it was before any review. A line that the user has changed is the user's.

@@ -2,24 +2,26 @@
 
 use std::ops::RangeInclusive;
 
-use super::changes::{self, Change};
-use super::ideas::{self, Idea, Lapse};
+use super::changes;
+use super::ideas::{Choice, Idea};
 use super::material::Ledger;
 use super::motif::Motif;
 use super::reason::{Event, Win};
 use super::tactics;
 use super::variation::{Variation, material_lead, passed, see, threatens_mate};
-use crate::chess::{Color, Game, Move, Outcome, Position};
+use crate::chess::{Color, Game, Move, Outcome, Position, Role};
 use crate::search::Score;
 
 /// Material is blamed only if the score has fallen by this many centipawns for each pawn of it,
 /// and by no more than about this many: otherwise something else is the real story.
-const DROP_PER_PAWN: RangeInclusive<i32> = 30..=350;
+const DROP_PER_PAWN: RangeInclusive<i32> = 45..=350;
+const SOON_PAWN: usize = 4;
 const LONGEST_DRAW: usize = 6;
+/// The moves before the first of a perpetual's checks, and the plies of it that are shown.
+const LONGEST_PRELUDE: usize = 2;
+const LONGEST_PERPETUAL: usize = 12;
 const LONGEST_PAWN_RUN: usize = 14;
-/// A side with this many centipawns stands clearly better.
-const CLEAR_LEAD: i32 = 100;
-/// A greater fall in the score has a deeper cause than a tempo or a rule of thumb.
+/// A greater fall in the score has a deeper cause than a pawn, a tempo or a choice of square.
 const POSITIONAL_DROP: i32 = 300;
 
 /// An event, and the plies of its line that prove it.
@@ -52,11 +54,6 @@ impl<'a> Case<'a> {
 
     fn drop(self) -> i32 {
         self.scores[0] - self.scores[1]
-    }
-
-    /// The winner's centipawns in this line.
-    fn winner_score(self) -> i32 {
-        if self.is_missed { self.scores[0] } else { -self.scores[1] }
     }
 
     fn outcome(self) -> Option<Outcome> {
@@ -95,6 +92,19 @@ impl<'a> Case<'a> {
     pub fn draw(self) -> Found {
         let outcome = self.outcome().filter(|it| it.winner().is_none())?;
         (self.line.len() <= LONGEST_DRAW).then_some((Event::Draw(outcome), self.line.len()))
+    }
+
+    /// The line is a dead draw, and ends in checks that repeat or show no end.
+    pub fn perpetual_check(self) -> Found {
+        let line = self.line;
+        let turns = Vec::from_iter(line.turns(self.winner(), 0..line.len()));
+        let checks = turns.iter().rev().take_while(|&&ply| line.at(ply + 1).is_check()).count();
+        let end = line.at(line.len());
+        let repeats = line.positions[..line.len()].iter().any(|it| it.key() == end.key());
+        let is_endless = checks >= 4 || checks >= 2 && repeats;
+        let is_forced = turns.len() - checks <= LONGEST_PRELUDE;
+        (self.score == Score::Centipawns(0) && is_endless && is_forced)
+            .then_some((Event::PerpetualCheck, line.len().min(LONGEST_PERPETUAL)))
     }
 
     /// The pawns that the mover has lost in the last two plies, and may yet get back.
@@ -145,6 +155,10 @@ impl<'a> Case<'a> {
             return Some((Event::Recapture(line.moves[0].to()), plies));
         }
         let trade = ledger.trade(plies)?;
+        // A queen for a rook and a bishop is no win, and a pawn that falls late was not missed.
+        if gain == 1 && (trade.lost != [Role::Pawn] || self.is_missed && plies > SOON_PAWN) {
+            return None;
+        }
         let key = ledger.key_capture(plies, &trade)?;
         // A move that takes as much has not missed it.
         if self.is_missed
@@ -162,6 +176,9 @@ impl<'a> Case<'a> {
             trade,
             motif,
             capture: line.san(key),
+            first_move: (key != self.first_ply()).then(|| line.san(self.first_ply())),
+            in_between: tactics::move_in_between(line, self.first_ply(), plies)
+                .map(|ply| line.san(ply)),
             taken_first: line.victim(0).filter(|_| !self.is_missed && ledger.from == 1),
             restores_balance: self.is_missed && ledger.from == 0 && gain <= self.owed(),
         };
@@ -206,38 +223,33 @@ impl<'a> Case<'a> {
             .then_some((Event::Promotion(pawn), plies))
     }
 
-    pub fn change(self, is_small: bool) -> Found {
-        let is_fit = |change: Change| match change {
-            // Queens are worth keeping to the side that attacks, or is behind in material.
-            Change::QueensTraded => self.winner_score() - self.drop() <= -CLEAR_LEAD,
-            // Beside a capture of the player's own, a small gain that was missed is not the point.
-_ => !(is_small && self.is_missed && self.other.victim(0).is_some()),
-        } && change.is_small() == is_small;
-        let changes = changes::lasting_changes(self.line, self.other, !self.winner(), self.drop());
-        let (change, plies) = changes.into_iter().find(|&(change, _)| is_fit(change))?;
-        Some((Event::Change(change), plies))
+    /// Where material changes hands, a change in the pawns or pieces is only its trace.
+    pub fn change(self) -> Found {
+        let (change, plies) = changes::lasting_change(self.line, self.other, !self.winner())?;
+        (self.material_difference() == 0).then_some((Event::Change(change), plies))
     }
 
-    pub fn attack(self) -> Found {
-        self.idea(ideas::attack(self.line, self.first_ply(), self.other)?)
+    pub fn idea(self) -> Found {
+        let (ply, idea) = (self.first_ply(), Idea::of(self.line, self.first_ply(), self.other)?);
+        // A small idea is not the story where a piece is won, or the error offers one.
+        let is_quiet_error = self.drop() <= POSITIONAL_DROP
+            && self.material_difference().abs() <= 1
+            && !self.offers_piece();
+        (idea.is_weighty() || is_quiet_error)
+            .then(|| (Event::Idea(idea, self.line.san(ply)), ply + 4))
     }
 
-    pub fn initiative(self) -> Found {
-        let idea = ideas::initiative(self.line, self.first_ply(), self.other)?;
-        self.idea(idea).filter(|_| self.drop() <= POSITIONAL_DROP)
+    fn offers_piece(self) -> bool {
+        let played = if self.is_missed { self.other } else { self.line };
+        played.victim(0).is_some() && see(played.at(0), played.moves[0]) <= -2
     }
 
-    pub fn trade(self) -> Found {
-        let idea = ideas::trade(self.line, self.first_ply(), self.other)?;
-        self.idea(idea).filter(|_| self.drop() <= POSITIONAL_DROP)
+    pub fn forcing_idea(self) -> Found {
+        self.idea().filter(|(event, _)| matches!(event, Event::Idea(idea, _) if idea.is_forcing()))
     }
 
-    fn idea(self, idea: Idea) -> Found {
-        Some((Event::Idea(idea, self.line.san(self.first_ply())), self.first_ply() + 4))
-    }
-
-    pub fn lapse(self) -> Found {
-        let lapse = Lapse::of(self.line, self.other)?;
-        (self.drop() <= POSITIONAL_DROP).then_some((Event::Lapse(lapse), 1))
+    pub fn choice(self) -> Found {
+        let choice = Choice::of(self.line, self.other)?;
+        (self.drop() <= POSITIONAL_DROP).then_some((Event::Choice(choice), 1))
     }
 }

@@ -1,162 +1,177 @@
-//! Where nothing lasting changes either: what the first move of a line plainly does.
+//! Where nothing is won and nothing lasting changes: what the move that matters plainly does.
 
 use super::motif::Motif;
 use super::tactics::targets;
 use super::variation::{Variation, gain_on, passed, see, threatens_mate};
-use crate::chess::{Bitboard, Castling, Color, Move, Role, Square};
+use crate::chess::{Castling, Role, Square};
 
-/// The last move of the opening, as far as development goes.
-const OPENING_MOVES: u32 = 10;
 /// An idea must be absent from this many plies of the other line.
-const HORIZON: usize = 6;
+const HORIZON: usize = 4;
 
 /// What a move does for the side that plays it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Idea {
     MateThreat,
-    /// The first of several checks, none of which is a trade.
-    Checks,
+    /// A piece is offered for less than its worth.
+    Sacrifice,
+    /// This piece is taken, and is not simply won back.
+    Capture(Role, Square),
+    /// This piece is taken in an even trade.
+    Trade(Role, Square),
+    Check,
+    /// An attack on two pieces at once.
+    Fork,
     /// An attack on this piece, which has to move.
     Tempo(Role, Square),
-    /// This piece enters the enemy's half, and stays.
-    Invasion(Role),
+    /// A new attack on this piece, which could then be taken at a profit.
+    Attack(Role, Square),
     /// A pawn advances to attack a pawn.
     PawnBreak,
-    /// An even trade, which removes this piece.
-    Trade(Role),
+    /// This piece enters the enemy's half, and stays.
+    Invasion(Role),
 }
 
 impl Idea {
-    pub fn motif(self) -> Motif {
-        match self {
-            Self::MateThreat | Self::Checks => Motif::KingSafety,
-            Self::Tempo(..) | Self::Invasion(_) => Motif::PieceActivity,
-            Self::PawnBreak => Motif::PawnStructure,
-            Self::Trade(_) => Motif::Trade,
+    /// Of the move at this ply, unless a move of the other line does the same.
+    pub fn of(line: &Variation, ply: usize, other: &Variation) -> Option<Self> {
+        let (idea, mover) = (Self::at(line, ply)?, line.at(ply).side_to_move());
+        let is_alike = |turn: usize| {
+            let has_same_target = |it: Self| it.target().is_some() && it.target() == idea.target();
+            Self::at(other, turn).is_some_and(|it| it == idea || turn == ply && has_same_target(it))
+        };
+        (!other.turns(mover, 0..HORIZON).any(is_alike)).then_some(idea)
+    }
+
+    fn at(line: &Variation, ply: usize) -> Option<Self> {
+        let (&mv, before, after) = (line.moves.get(ply)?, line.at(ply), line.at(ply + 1));
+        let (piece, attacked) = (before.mover(mv), targets(after, mv.to()));
+        if Castling::of(mv).is_some() || line.is_recapture(ply) {
+            return None;
         }
-    }
-}
-
-/// The attack on the king that begins at this ply, unless the other line has one too.
-pub fn attack(line: &Variation, ply: usize, other: &Variation) -> Option<Idea> {
-    let mover = line.at(ply).side_to_move();
-    let is_check = |line: &Variation, ply: usize| {
-        ply < line.len() && line.at(ply + 1).is_check() && line.victim(ply + 1).is_none()
-    };
-    let is_threat =
-        |line: &Variation, ply: usize| ply < line.len() && threatens_mate(line.at(ply + 1));
-    let is_own =
-        other.turns(mover, 0..HORIZON).all(|ply| !is_check(other, ply) && !is_threat(other, ply));
-    let checks = (is_check(line, ply) && is_check(line, ply + 2)).then_some(Idea::Checks);
-    is_threat(line, ply).then_some(Idea::MateThreat).or(checks).filter(|_| is_own)
-}
-
-/// What the move at this ply gains, unless the other line has the same move.
-pub fn initiative(line: &Variation, ply: usize, other: &Variation) -> Option<Idea> {
-    let (&mv, &reply) = (line.moves.get(ply)?, line.moves.get(ply + 1)?);
-    let (before, after) = (line.at(ply), line.at(ply + 1));
-    let (piece, attacked) = (before.mover(mv), targets(after, mv.to()));
-    let is_elsewhere = other.turns(piece.color(), 0..HORIZON).any(|ply| other.moves[ply] == mv);
-    if is_elsewhere || before.victim(mv).is_some() || Castling::of(mv).is_some() {
-        return None;
-    }
-    let fleeing = after.mover(reply).role();
-    let is_tempo = attacked.contains(reply.from())
-        && !matches!(fleeing, Role::Pawn | Role::King)
-        && line.victim(ply + 1).is_none()
-        && passed(after)
-            .is_some_and(|it| gain_on(&it, reply.from()) > gain_on(before, reply.from()));
-    let is_in_enemy_half = |square: Square| piece.color().relative_rank(square.rank()) >= 4;
-    let stays = ply + 4 <= line.len() && line.at(ply + 4).piece_at(mv.to()) == Some(piece);
-    match piece.role() {
-        _ if is_tempo && see(before, mv) == 0 => Some(Idea::Tempo(fleeing, reply.from())),
-        Role::Pawn => (attacked & after.role(Role::Pawn)).any().then_some(Idea::PawnBreak),
-        role => (stays && is_in_enemy_half(mv.to()) && !is_in_enemy_half(mv.from()))
-            .then_some(Idea::Invasion(role)),
-    }
-}
-
-/// The even trade that begins at this ply, unless the other line takes such a piece too.
-pub fn trade(line: &Variation, ply: usize, other: &Variation) -> Option<Idea> {
-    let (taken, given) = (line.victim(ply)?, line.victim(ply + 1)?);
-    let mut turns = other.turns(line.at(ply).side_to_move(), 0..ply + 3);
-    let is_own = turns.all(|ply| other.victim(ply).map(Role::pawns) != Some(taken.pawns()));
-    let is_even = line.is_recapture(ply + 1) && taken.pawns() == given.pawns();
-    // Where the other line begins with a capture too, the choice is not whether to trade.
-    let is_choice = other.victim(0).is_none() || ply > 0;
-    (is_own && is_even && is_choice && !line.is_recapture(ply)).then_some(Idea::Trade(taken))
-}
-
-/// A rule of thumb that the played move breaks, and the better move keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lapse {
-    DelaysCastling,
-    EarlyQueen,
-    WingPawn,
-    MovesPieceAgain(Role),
-    Undevelops(Role),
-    KnightOnRim,
-    /// An even trade of this piece, where the better move takes nothing.
-    Trades(Role),
-    /// The better move takes on this square too.
-    WrongCapture(Square),
-}
-
-impl Lapse {
-    pub fn of(line: &Variation, better: &Variation) -> Option<Self> {
-        let (position, played, best) = (line.at(0), line.moves[0], better.moves[0]);
-        let us = position.side_to_move();
-        let (role, is_home) = (position.mover(played).role(), |square| home(us).contains(square));
-        let minors = position.of(us, Role::Knight) | position.of(us, Role::Bishop);
-        let is_central = |mv: Move| {
-            position.mover(mv).role() == Role::Pawn && (3..=4).contains(&mv.from().file())
+        let is_new_threat = |&square: &Square| {
+            passed(after).is_some_and(|it| gain_on(&it, square) > gain_on(before, square))
         };
-        let should_develop = position.fullmove_number() <= OPENING_MOVES
-            && (minors & home(us)).has_several()
-            && position.victim(best).is_none()
-            && ((minors & home(us)).contains(best.from()) || is_central(best));
-        let is_on_rim = |mv: Move| {
-            position.mover(mv).role() == Role::Knight && [0, 7].contains(&mv.to().file())
-        };
-        // A piece under attack has to go somewhere.
-        let is_free = passed(position).is_some_and(|it| gain_on(&it, played.from()) == 0);
-        let (from, to) = (played.from(), played.to());
-        let is_same_capture = line.victim(0).is_some() && to == best.to() && from != best.from();
-        Some(match role {
-            _ if is_same_capture => Self::WrongCapture(to),
-            // The better line often trades pawns too, a little later.
-            _ if role != Role::Pawn && trade(line, 0, better).is_some() => Self::Trades(role),
-            _ if position.victim(played).is_some()
-                || Castling::of(played).is_some()
-                || !is_free =>
+        let threatened = Vec::from_iter(attacked.into_iter().filter(is_new_threat)).into_iter();
+        let threatened = threatened.filter_map(|it| Some((after.piece_at(it)?.role(), it)));
+        let is_fork = threatened.clone().filter(|(role, _)| *role != Role::Pawn).count() > 1;
+        let threatened = threatened.max_by_key(|(role, _)| role.pawns());
+        let flees = |from| line.moves.get(ply + 1).is_some_and(|it| it.from() == from);
+        let is_in_enemy_half = |square: Square| piece.color().relative_rank(square.rank()) >= 4;
+        let stays = ply + 4 <= line.len() && line.at(ply + 4).piece_at(mv.to()) == Some(piece);
+        Some(match (line.victim(ply), threatened) {
+            _ if see(before, mv) <= -2 => Self::Sacrifice,
+            (Some(role), _) if line.is_taken(ply) => (role.pawns() == piece.role().pawns())
+                .then_some(Self::Trade(role, mv.capture_square()))?,
+            (Some(role), _) => {
+                let mut replies = line.turns(!piece.color(), ply..ply + 6);
+                let is_won_back = replies.any(|turn| line.moves[turn].to() == mv.to());
+                (!is_won_back && see(before, mv) > 0)
+                    .then_some(Self::Capture(role, mv.capture_square()))?
+            }
+            _ if after.is_check() => Self::Check,
+            _ if threatens_mate(after) => Self::MateThreat,
+            _ if is_fork => Self::Fork,
+            (_, Some((role, from)))
+                if role != Role::Pawn && flees(from) && line.victim(ply + 1).is_none() =>
             {
-                return None;
+                Self::Tempo(role, from)
             }
-            _ if Castling::of(best).is_some() => Self::DelaysCastling,
-            Role::Knight if is_on_rim(played) && !is_on_rim(best) => Self::KnightOnRim,
-            Role::Knight | Role::Bishop if is_home(to) && !is_home(best.to()) => {
-                Self::Undevelops(role)
+            (_, Some((role, square))) if role != Role::Pawn => Self::Attack(role, square),
+            _ if piece.role() == Role::Pawn && (attacked & after.role(Role::Pawn)).any() => {
+                Self::PawnBreak
             }
-            _ if !should_develop => return None,
-            Role::Queen if is_home(from) && !is_home(to) => Self::EarlyQueen,
-            Role::Pawn if !(2..=5).contains(&from.file()) => Self::WingPawn,
-            Role::Knight | Role::Bishop | Role::Queen if !is_home(from) => {
-                Self::MovesPieceAgain(role)
+            (_, Some((role, square))) => Self::Attack(role, square),
+            _ if piece.role() != Role::Pawn
+                && stays
+                && is_in_enemy_half(mv.to())
+                && !is_in_enemy_half(mv.from()) =>
+            {
+                Self::Invasion(piece.role())
             }
             _ => return None,
         })
     }
 
+    /// Whether the other side has to answer it at once.
+    pub fn is_forcing(self) -> bool {
+        matches!(
+            self,
+            Self::MateThreat | Self::Sacrifice | Self::Capture(..) | Self::Fork | Self::Tempo(..)
+        )
+    }
+
+    /// Whether it could decide a game.
+    pub fn is_weighty(self) -> bool {
+        matches!(self, Self::MateThreat | Self::Sacrifice | Self::Check | Self::Fork)
+            || matches!(self, Self::Capture(role, _) if role != Role::Pawn)
+    }
+
+    /// The square of the enemy piece that it is about.
+    fn target(self) -> Option<Square> {
+        match self {
+            Self::Capture(_, it)
+            | Self::Trade(_, it)
+            | Self::Tempo(_, it)
+            | Self::Attack(_, it) => Some(it),
+            _ => None,
+        }
+    }
+
     pub fn motif(self) -> Motif {
         match self {
-            Self::DelaysCastling => Motif::KingSafety,
-            Self::KnightOnRim | Self::Undevelops(_) => Motif::PieceActivity,
-            Self::Trades(_) | Self::WrongCapture(_) => Motif::Trade,
-            _ => Motif::Development,
+            Self::MateThreat | Self::Check => Motif::KingSafety,
+            Self::Sacrifice | Self::Capture(..) => Motif::Material,
+            Self::Tempo(..) | Self::Attack(..) | Self::Invasion(_) => Motif::PieceActivity,
+            Self::Fork => Motif::Fork,
+            Self::PawnBreak => Motif::PawnStructure,
+            Self::Trade(..) => Motif::Trade,
         }
     }
 }
 
-fn home(color: Color) -> Bitboard {
-    Bitboard::rank(color.relative_rank(0))
+/// A choice that the played move makes one way, and the better move the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// This piece is given for less than its worth, and the better move gives nothing.
+    Sacrifices(Role),
+    /// An even trade of this piece, which the better line keeps.
+    Trades(Role),
+    /// The better move takes on this square too.
+    WrongCapture(Square),
+    /// This piece is attacked, and the better move takes it to another square.
+    WrongSquare(Role),
+}
+
+impl Choice {
+    pub fn of(line: &Variation, better: &Variation) -> Option<Self> {
+        let (position, played, best) = (line.at(0), line.moves[0], better.moves[0]);
+        let (piece, taken) = (position.mover(played), line.victim(0));
+        let is_attacked = passed(position).is_some_and(|it| gain_on(&it, played.from()) > 0);
+        let is_traded =
+            line.is_recapture(1) && taken.map(Role::pawns) == Some(piece.role().pawns());
+        let [now, later] =
+            [0, HORIZON].map(|ply| better.at(ply).of(piece.color(), piece.role()).len());
+        match (taken, better.victim(0)) {
+            (Some(_), Some(_)) if played.to() == best.to() && played.from() != best.from() => {
+                Some(Self::WrongCapture(played.to()))
+            }
+            _ if piece.role() == Role::Pawn => None,
+            _ if line.is_taken(0) && see(position, played) <= -2 && see(position, best) >= 0 => {
+                taken.map(|_| Self::Sacrifices(piece.role()))
+            }
+            _ if is_traded && later == now => Some(Self::Trades(piece.role())),
+            (None, None) if is_attacked && played.from() == best.from() => {
+                Some(Self::WrongSquare(piece.role()))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn motif(self) -> Motif {
+        match self {
+            Self::Sacrifices(_) => Motif::Material,
+            Self::Trades(_) | Self::WrongCapture(_) => Motif::Trade,
+            Self::WrongSquare(_) => Motif::PieceActivity,
+        }
+    }
 }

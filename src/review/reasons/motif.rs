@@ -20,7 +20,6 @@ pub enum Motif {
     KingSafety,
     PawnStructure,
     PieceActivity,
-    Development,
     Trade,
 }
 
@@ -80,9 +79,6 @@ impl Motif {
                 "Piece activity",
                 "Ask where each piece can go after your move, and whether it can stay there.",
             ),
-            Self::Development => {
-                ("Development", "Take the centre and bring out the knights and bishops first.")
-            }
             Self::Trade => {
                 ("Which pieces to trade", "Judge the position after a trade before you offer it.")
             }

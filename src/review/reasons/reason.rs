@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::changes::Change;
-use super::ideas::{Idea, Lapse};
+use super::ideas::{Choice, Idea};
 use super::material::{Trade, pieces};
 use super::motif::Motif;
 use crate::chess::{Color, Outcome, Role, Square};
@@ -24,6 +24,7 @@ pub enum Event {
         motif: Motif,
     },
     Draw(Outcome),
+    PerpetualCheck,
     Win(Win),
     Recapture(Square),
     /// Of the pawn that starts on this square.
@@ -31,7 +32,7 @@ pub enum Event {
     Change(Change),
     /// With the move that does it.
     Idea(Idea, String),
-    Lapse(Lapse),
+    Choice(Choice),
 }
 
 /// A win of material.
@@ -43,6 +44,10 @@ pub struct Win {
     pub piece: Option<(Role, Square)>,
     /// The move that takes it.
     pub capture: String,
+    /// The winner's first move, if that is another.
+    pub first_move: Option<String>,
+    /// A check or capture that the winner makes before taking back.
+    pub in_between: Option<String>,
     /// What the error itself takes, if that is not part of the trade.
     pub taken_first: Option<Role>,
     /// The win only makes up for what was just lost.
@@ -53,12 +58,12 @@ impl Reason {
     pub fn motif(&self) -> Motif {
         match &self.event {
             Event::Mate { motif, .. } | Event::Win(Win { motif, .. }) => *motif,
-            Event::Draw(_) => Motif::Draw,
+            Event::Draw(_) | Event::PerpetualCheck => Motif::Draw,
             Event::Recapture(_) => Motif::HangingPiece,
             Event::Promotion(_) => Motif::Promotion,
             Event::Change(change) => change.motif(),
             Event::Idea(idea, _) => idea.motif(),
-            Event::Lapse(lapse) => lapse.motif(),
+            Event::Choice(choice) => choice.motif(),
         }
     }
 
@@ -72,12 +77,13 @@ impl Reason {
             }
             Event::Mate { moves, .. } => format!("allows mate in {moves}"),
             Event::Draw(outcome) => format!("allows a {}", outcome.to_string().to_lowercase()),
+            Event::PerpetualCheck => "allows a draw by perpetual check".to_owned(),
             Event::Win(win) => win.allowed(),
             Event::Recapture(square) => format!("allows a recapture on {square}"),
             Event::Promotion(square) => format!("lets the pawn on {square} promote"),
             Event::Change(change) => change_allowed(*change, !self.mover),
             Event::Idea(idea, san) => idea_allowed(*idea, san, self.mover),
-            Event::Lapse(lapse) => lapse_made(*lapse),
+            Event::Choice(choice) => choice_made(*choice),
         }
     }
 
@@ -91,12 +97,12 @@ impl Reason {
             Event::Draw(outcome) => {
                 return format!("misses a {}", outcome.to_string().to_lowercase());
             }
+            Event::PerpetualCheck => return "misses a draw by perpetual check".to_owned(),
             Event::Recapture(square) => return format!("does not take back on {square}"),
             Event::Win(win) => win.missed(),
             Event::Promotion(square) => format!("promote the pawn on {square}"),
-            Event::Change(change) => change_missed(*change, !self.mover),
+            Event::Change(_) | Event::Choice(_) => return self.allowed(),
             Event::Idea(idea, _) => idea_missed(*idea, !self.mover),
-            Event::Lapse(lapse) => return lapse_made(*lapse),
         };
         format!("misses a chance to {chance}")
     }
@@ -125,13 +131,20 @@ impl Win {
             Motif::Pin => format!("loses {spoils} to a pin"),
             Motif::Skewer => format!("loses {spoils} to a skewer"),
             Motif::DiscoveredAttack => format!("loses {spoils} to a discovered attack"),
-            Motif::RemovedDefender => format!("loses {spoils} once a defender is removed"),
+            Motif::RemovedDefender => format!("loses {spoils} for want of a defender"),
             Motif::TrappedPiece => match self.piece {
                 Some((role, square)) => format!("gets the {role} on {square} trapped"),
                 None => format!("loses {spoils} through a trapped piece"),
             },
             Motif::Mate => format!("loses {spoils} to a threat of mate"),
             _ => format!("loses {spoils}"),
+        };
+        let loss = match (&self.in_between, &self.first_move) {
+            (Some(san), _) => {
+                return format!("loses {} to {san}, a move in between", self.spoils());
+            }
+            (None, Some(san)) => format!("{loss} after {san}"),
+            (None, None) => loss,
         };
         match self.taken_first {
             Some(role) => format!("takes {}, but {loss}", pieces(&[role])),
@@ -153,9 +166,10 @@ impl Win {
             _ => "",
         };
         format!(
-            "{} {}{means}",
+            "{} {}{means}{}",
             if self.restores_balance { "win back" } else { "win" },
-            self.spoils()
+            self.spoils(),
+            if self.in_between.is_some() { ", with a move in between" } else { "" }
         )
     }
 }
@@ -168,69 +182,48 @@ fn change_allowed(change: Change, opponent: Color) -> String {
     match change {
         Change::PawnEnding => "goes into a worse pawn ending".to_owned(),
         Change::CastlingLost => "loses the right to castle".to_owned(),
-        Change::ShelterBroken => "breaks up the king's pawn shelter".to_owned(),
         Change::PassedPawn(file) => {
             format!("gives {opponent} a passed pawn on {}", file_name(file))
         }
         Change::PawnAdvances(square) => format!("lets a passed pawn reach {square}"),
-        Change::RookOnSeventh => format!("lets a rook onto {opponent}'s seventh rank"),
-        Change::Outpost(square) => format!("gives {opponent}'s knight an outpost on {square}"),
-        Change::QueensTraded => "lets the queens be traded".to_owned(),
-        Change::DoubledPawns(file) => format!("allows doubled pawns on {}", file_name(file)),
-        Change::IsolatedPawn(file) => format!("leaves an isolated pawn on {}", file_name(file)),
-        Change::BishopPairLost => "gives up the bishop pair".to_owned(),
-    }
-}
-
-fn change_missed(change: Change, opponent: Color) -> String {
-    match change {
-        Change::PawnEnding => "trade into a better pawn ending".to_owned(),
-        Change::CastlingLost => format!("stop {opponent} from castling"),
-        Change::ShelterBroken => format!("break up the pawn shelter of {opponent}'s king"),
-        Change::PassedPawn(file) => format!("make a passed pawn on {}", file_name(file)),
-        Change::PawnAdvances(square) => format!("push a passed pawn to {square}"),
-        Change::RookOnSeventh => "bring a rook to the seventh rank".to_owned(),
-        Change::Outpost(square) => format!("post a knight on {square}"),
-        Change::QueensTraded => "trade queens".to_owned(),
-        Change::DoubledPawns(file) => format!("double {opponent}'s pawns on {}", file_name(file)),
-        Change::IsolatedPawn(file) => format!("isolate {opponent}'s pawn on {}", file_name(file)),
-        Change::BishopPairLost => "win the bishop pair".to_owned(),
     }
 }
 
 fn idea_allowed(idea: Idea, san: &str, mover: Color) -> String {
     match idea {
         Idea::MateThreat => format!("allows {san}, which threatens mate"),
-        Idea::Checks => format!("exposes the king to a series of checks, from {san}"),
+        Idea::Sacrifice => format!("allows the sacrifice {san}"),
+        Idea::Capture(role, square) => format!("lets {san} take the {role} on {square}"),
+        Idea::Trade(role, square) => format!("lets {san} trade off the {role} on {square}"),
+        Idea::Fork => format!("allows the fork {san}"),
+        Idea::Check => format!("allows the check {san}"),
         Idea::Tempo(role, square) => format!("lets {san} drive the {role} from {square}"),
-        Idea::Invasion(role) => format!("lets the {role} into {mover}'s half with {san}"),
-        Idea::Trade(Role::Pawn) => format!("lets {san} open lines by trading pawns"),
-        Idea::Trade(role) => format!("lets {san} trade off {mover}'s {role}"),
+        Idea::Attack(role, square) => format!("allows {san}, which attacks the {role} on {square}"),
         Idea::PawnBreak => format!("allows the pawn break {san}"),
+        Idea::Invasion(role) => format!("lets the {role} into {mover}'s half with {san}"),
     }
 }
 
 fn idea_missed(idea: Idea, opponent: Color) -> String {
     match idea {
         Idea::MateThreat => "attack with a threat of mate".to_owned(),
-        Idea::Checks => "go after the king with a series of checks".to_owned(),
+        Idea::Sacrifice => "make a sound sacrifice".to_owned(),
+        Idea::Capture(role, square) => format!("take the {role} on {square}"),
+        Idea::Trade(role, square) => format!("trade off the {role} on {square}"),
+        Idea::Fork => "attack two pieces at once".to_owned(),
+        Idea::Check => "give a strong check".to_owned(),
         Idea::Tempo(role, square) => format!("drive the {role} from {square}"),
-        Idea::Invasion(role) => format!("bring the {role} into {opponent}'s half"),
-        Idea::Trade(Role::Pawn) => "open lines by trading pawns".to_owned(),
-        Idea::Trade(role) => format!("trade off {opponent}'s {role}"),
+        Idea::Attack(role, square) => format!("attack the {role} on {square}"),
         Idea::PawnBreak => format!("challenge {opponent}'s pawns with a pawn break"),
+        Idea::Invasion(role) => format!("bring the {role} into {opponent}'s half"),
     }
 }
 
-fn lapse_made(lapse: Lapse) -> String {
-    match lapse {
-        Lapse::DelaysCastling => "puts off castling".to_owned(),
-        Lapse::EarlyQueen => "brings the queen out early, instead of developing".to_owned(),
-        Lapse::WingPawn => "moves a wing pawn, instead of developing".to_owned(),
-        Lapse::MovesPieceAgain(role) => format!("moves the {role} again, instead of developing"),
-        Lapse::Undevelops(role) => format!("takes the {role} back to the first rank"),
-        Lapse::Trades(role) => format!("trades a {role} that was better kept"),
-        Lapse::WrongCapture(square) => format!("takes on {square} with the wrong piece"),
-        Lapse::KnightOnRim => "puts the knight on the edge of the board".to_owned(),
+fn choice_made(choice: Choice) -> String {
+    match choice {
+        Choice::Sacrifices(role) => format!("gives up the {role} for too little"),
+        Choice::Trades(role) => format!("trades a {role} that was better kept"),
+        Choice::WrongCapture(square) => format!("takes on {square} with the wrong piece"),
+        Choice::WrongSquare(role) => format!("moves the attacked {role} to the wrong square"),
     }
 }

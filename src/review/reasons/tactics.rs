@@ -1,7 +1,7 @@
 //! Naming the tactic by which a line wins a piece.
 
 use super::motif::Motif;
-use super::variation::{Variation, gain_on, passed, see};
+use super::variation::{Variation, captures, gain_on, passed, see};
 use crate::chess::{Bitboard, Color, Move, Position, Role, Square, attacks};
 
 /// How many of the winner's moves before the capture may have set it up.
@@ -24,6 +24,21 @@ pub fn tactic(line: &Variation, from: usize, capture: usize) -> Option<Motif> {
         .filter(Blow::is_needed)
         .find_map(|blow| Some(tests.iter().find(|(_, test)| test(&blow))?.0));
     named.or_else(|| has_pinned_defender(line, capture).then_some(Motif::Pin))
+}
+
+/// The ply of a check or capture that the winner makes before taking back, within so many plies.
+pub fn move_in_between(line: &Variation, from: usize, plies: usize) -> Option<usize> {
+    let winner = line.at(from).side_to_move();
+    line.turns(winner, from.max(1)..plies.min(from + 3)).find(|&ply| {
+        let square = line.moves[ply - 1].to();
+        let takes_there = |mv: &Move| mv.to() == square;
+        line.victim(ply - 1).is_some()
+            && !takes_there(&line.moves[ply])
+            && captures(line.at(ply)).any(|mv| takes_there(&mv))
+            && (line.at(ply + 1).is_check() || line.victim(ply).is_some())
+            && line.moves.get(ply + 2).is_some_and(takes_there)
+            && line.at(ply + 2).piece_at(square) == line.at(ply).piece_at(square)
+    })
 }
 
 type Test = fn(&Blow) -> bool;

@@ -17,7 +17,11 @@ fn reason(start: &str, best: &str, played: &str) -> Option<String> {
         let whole = Game::parse(fen, &format!("{earlier} {moves}"));
         ScoredLine::new(score, whole.moves()[game.moves().len()..].to_vec(), Scale::STANDARD)
     });
-    let reason = explain(&game, &mut best, &mut played)?;
+    let lines = Lines::new(&game, &best, &played);
+    let proof = lines.event().or_else(|| lines.lesser_reason([false; 2]))?;
+    let ([better, worse], reason) = (lines.shown_plies(Some(&proof)), proof.0);
+    best.moves.truncate(better);
+    played.moves.truncate(worse);
     assert_proved(&game, &reason, if reason.is_missed { &best.moves } else { &played.moves });
     Some(reason.to_string())
 }
@@ -60,19 +64,19 @@ fn each_tactic_is_named_whether_it_is_allowed_or_missed() {
         "startpos; e4 e5 Nf3 Nc6 d4 d6 d5 | -30 Nce7 c4 g6 | -350 h6 dxc6 bxc6 Nc3 Nf6 \
          | ignores the threat of dxc6, which wins the knight on c6 for a pawn",
         "r3k3/5ppp/3b4/3N4/8/8/5PPP/5RK1 b | 0 Kd7 g3 | -500 Bf8 Nc7 Kd7 Nxa8 Bd6 Rd1 \
-         | loses the rook on a8 to a fork",
+         | loses the rook on a8 to a fork after Nc7+",
         "r3kb2/5ppp/8/3N4/8/8/5PPP/5RK1 w | 500 Nc7 Kd7 Nxa8 Bd6 Rd1 | 0 h3 Kd7 \
          | misses a chance to win the rook on a8 with a fork",
         "4k3/4n1pp/3p4/8/8/5P2/6PP/R4K2 b; Nc6 Re1 | -150 Kd7 h3 | -450 Ne5 f4 Kd7 fxe5 dxe5 h3 \
-         | loses the knight on e5 for a pawn to a pin",
+         | loses the knight on e5 for a pawn to a pin after f4",
         "7r/8/3k4/p7/8/8/5P1P/2B2K2 b | 200 Rxh2 Kg1 | -400 Ke5 Bb2 Ke4 Bxh8 a4 Ke2 \
-         | loses the rook on h8 to a skewer",
+         | loses the rook on h8 to a skewer after Bb2+",
         "startpos; e4 e5 Nf3 Nf6 Nxe5 Nxe4 Qe2 | -90 Qe7 Qxe4 d6 d4 dxe5 Qxe5 \
-         | -700 Nf6 Nc6 Be7 Nxd8 Kxd8 d4 | loses the queen on d8 for a knight to a discovered attack",
+         | -700 Nf6 Nc6 Be7 Nxd8 Kxd8 d4 | loses the queen on d8 for a knight to a discovered attack after Nc6+",
         "6k1/1p3ppp/2n5/1B2b3/8/7P/5PP1/4R1K1 b | -100 f6 g3 | -450 h6 Bxc6 bxc6 Rxe5 Kf8 Rc5 \
-         | loses the bishop on e5 once a defender is removed",
+         | loses the bishop on e5 for want of a defender after Bxc6",
         "2k5/ppp5/8/8/8/4B3/PPP5/2K5 w | 300 Kd2 Kd7 | 0 Bxa7 b6 Kd2 Kb7 Bxb6 Kxb6 Kc3 \
-         | takes a pawn, but gets the bishop on a7 trapped",
+         | takes a pawn, but gets the bishop on a7 trapped after b6",
         "8/8/8/3k4/p7/8/4K2P/8 w | 0 Kd3 a3 Kc3 a2 Kb2 | -800 h3 a3 Kd2 a2 Kc2 a1=Q h4 Qh1 \
          | lets the pawn on a4 promote",
         "startpos; d4 d5 Nf3 Bg4 h3 Bxf3 | 30 exf3 e6 Bd3 | -400 a3 Bh5 g4 Bg6 | does not take back on f3",
@@ -88,8 +92,7 @@ fn material_is_claimed_only_as_the_line_wins_it() {
         // White need not give the knight.
         "startpos; e4 e5 Nf3 Nc6 Bc4 | 0 Bc5 Ng1 Nf6 Nf3 d6 Nxe5 Nxe5 Be2 Be6 | -200 d6 d3 Be7 | ",
         // Nor need Black leave the knight on d4.
-        "startpos; e4 e5 Bc4 Nc6 d3 | 0 Nf6 Nf3 | -200 Nd4 Nc3 a6 Nb1 a5 c3 a4 cxd4 Ra7 Nc3 | \
-         moves the knight again, instead of developing",
+        "startpos; e4 e5 Bc4 Nc6 d3 | 0 Nf6 Nf3 | -200 Nd4 Nc3 a6 Nb1 a5 c3 a4 cxd4 Ra7 Nc3 | ",
         "5rk1/5pPp/8/8/8/8/5P1P/3R2K1 b | -100 Re8 h3 | -500 h6 gxf8=Q Kxf8 h3 Ke7 \
          | ignores the threat of gxf8=Q+, which wins the rook on f8 for a pawn",
         // A move that takes a pawn has not missed one.
@@ -105,19 +108,39 @@ fn material_is_claimed_only_as_the_line_wins_it() {
 fn without_a_tactic_a_lasting_change_is_named() {
     check(&[
         "startpos; e4 e5 | 30 Nf3 Nc6 | -120 Ke2 Nf6 d3 Bc5 | loses the right to castle",
-        "3q2k1/5ppp/8/8/8/8/5PPP/2Q3K1 w | 0 Qe3 h6 | -130 g4 h6 Qe3 Kh7 | breaks up the king's pawn shelter",
         "6k1/5ppp/8/p7/2p5/8/1P3PPP/1R4K1 w | 0 Kf1 Kf8 | -130 b3 c3 Kf1 Kf8 Ke2 \
          | gives Black a passed pawn on the c-file",
-        "3r2k1/5ppp/8/8/8/8/P4PPP/4RK2 w | 0 Ke2 Kf8 | -120 h3 Rd2 a4 h6 Kg1 | lets a rook onto Black's seventh rank",
-        "startpos; e4 e5 Nf3 | 0 Nc6 Bc4 | -130 Qe7 Nc3 d6 Bc4 h6 | brings the queen out early, instead of developing",
         // What happens in the better line too is no reason.
         "startpos; e4 e5 | 0 Ke2 Nf6 d3 Bc5 | -120 Ke2 Nc6 d3 Bc5 | ",
-        "startpos; e4 e5 Nf3 Nc6 Bc4 Bc5 | 20 O-O Nf6 | -100 a3 Nf6 d3 d6 | puts off castling",
-        "startpos; e4 e5 Nc3 Nc6 | 20 Bc4 Nf6 | -100 Nh3 Nf6 d3 d6 | puts the knight on the edge of the board",
         "startpos; e4 e6 Nf3 d5 Nc3 Nc6 | 40 d4 Nf6 | -80 e5 d4 Ne2 Bc5 | lets d4 drive the knight from c3",
         "startpos; e4 e5 Bc4 Nc6 Nc3 | 0 Nf6 d3 | -120 d6 Qh5 g6 Qd1 | allows Qh5, which threatens mate",
-        "startpos; e4 e6 Nf3 d5 Nc3 Nc6 Bb5 Bd7 | 60 O-O a6 | -60 Bxc6 Bxc6 d3 Nf6 | gives up the bishop pair",
         "startpos; Nf3 Nf6 Nc3 d5 d4 Ne4 | 60 Bf4 e6 | -200 Nxe4 dxe4 Ng1 e6 | trades a knight that was better kept",
         "startpos; e4 e5 Nf3 Nc6 d4 exd4 | 30 Nxd4 Nf6 | -90 Qxd4 Nf6 Qd1 Bc5 | takes on d4 with the wrong piece",
+    ]);
+}
+
+#[test]
+fn a_perpetual_check_and_a_move_in_between_are_named() {
+    check(&[
+        "6k1/6p1/8/7Q/8/8/qrr5/7K w | 0 Qe8 Kh7 Qh5 Kg8 Qe8 | -900 Qf3 Rh2 | misses a draw by perpetual check",
+        "6k1/6p1/8/7Q/8/2r5/qr6/7K b | 900 Qf7 | 0 Rcc2 Qe8 Kh7 Qh5 Kg8 Qe8 | allows a draw by perpetual check",
+        "3r2k1/5pp1/7p/3n4/8/1PN4P/1B3PP1/3R2K1 b | -300 Kh7 Kh2 \
+         | -800 Nxc3 Rxd8 Kh7 Bxc3 Kg6 Kh2 | loses the rook on d8 to Rxd8+, a move in between",
+    ]);
+}
+
+#[test]
+fn a_reason_must_tell_the_moves_apart_and_agree_with_the_score() {
+    check(&[
+        // Both moves drive the queen away.
+        "startpos; e4 e5 Qg4 | 80 Nf6 Qg3 d5 | -60 Nh6 Qg3 d6 | ",
+        // The line gives the queen away, so the pawn that was not taken is not the story.
+        "3r2k1/5pp1/7p/4p3/8/5N1P/5PP1/2Q3K1 w | 600 Nxe5 Rd5 | 280 Kh2 f6 Qd2 Rxd2 Kg3 Rd1 | ",
+        // A passed pawn that a later exchange leaves behind is an accident of the line.
+        "6k1/6pp/8/pp6/8/PP6/6PP/6K1 w | 0 Kf2 Kf7 | -150 h3 a4 b4 h6 Kf2 Kf7 | ",
+        // A knight is offered, so the tempo on the queen is not the story.
+        "startpos; e4 e5 Nf3 d6 d4 exd4 Qxd4 a6 Ng5 c6 | 0 Nf3 Nf6 | -120 Nxh7 c5 Qe3 Rxh7 | ",
+        // A level game has not lost a bishop, whatever happens late in its line.
+        "startpos; e4 e5 Bc4 | 20 Nf6 d3 | -60 Bb4 c3 Nf6 cxb4 d5 | ",
     ]);
 }

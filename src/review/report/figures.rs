@@ -5,14 +5,17 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::chess::Color;
-use crate::review::chances::{self, Mark};
+use crate::review::accuracy;
+use crate::review::chances::Mark;
 use crate::review::game::Review;
 use crate::review::judgement::Judgement;
 use crate::support::text::printable;
 
 #[derive(Clone, Debug, Default)]
 pub struct Totals {
+    pub games: u32,
     pub moves: u32,
+    /// Each game's accuracy, times its moves.
     accuracy: f64,
     centipawns_lost: f64,
     /// Inaccuracies, mistakes and blunders.
@@ -23,6 +26,7 @@ pub struct Totals {
 #[derive(Serialize)]
 pub struct Figures {
     name: String,
+    pub games: u32,
     moves: u32,
     accuracy: Option<f64>,
     average_loss: Option<f64>,
@@ -36,13 +40,21 @@ pub fn tenths(number: f64) -> f64 {
 }
 
 impl Totals {
-    pub fn add(&mut self, judgement: &Judgement) {
-        let lost = judgement.best.capped_centipawns() - judgement.played.capped_centipawns();
-        self.moves += 1;
-        self.accuracy += chances::accuracy(judgement.loss());
-        self.centipawns_lost += f64::from(lost.max(0));
-        for (count, mark) in self.errors.iter_mut().zip(Mark::ERRORS) {
-            *count += u32::from(judgement.mark == Some(mark));
+    /// Moves of one side in one game.
+    pub fn add_game<'a>(&mut self, moves: impl Iterator<Item = &'a Judgement>) {
+        let mut accuracies = Vec::new();
+        for judgement in moves {
+            let lost = judgement.best.capped_centipawns() - judgement.played.capped_centipawns();
+            self.centipawns_lost += f64::from(lost.max(0));
+            for (count, mark) in self.errors.iter_mut().zip(Mark::ERRORS) {
+                *count += u32::from(judgement.mark == Some(mark));
+            }
+            accuracies.push(judgement.accuracy);
+        }
+        if !accuracies.is_empty() {
+            self.games += 1;
+            self.moves += accuracies.len() as u32;
+            self.accuracy += accuracy::of_game(&accuracies) * accuracies.len() as f64;
         }
     }
 
@@ -51,6 +63,7 @@ impl Totals {
         let [inaccuracies, mistakes, blunders] = self.errors;
         Figures {
             name: name.to_owned(),
+            games: self.games,
             moves: self.moves,
             accuracy: mean(self.accuracy),
             average_loss: mean(self.centipawns_lost),
@@ -64,15 +77,20 @@ impl Totals {
 impl Figures {
     /// White's and Black's.
     pub fn of_players(review: &Review) -> [Self; 2] {
-        let mut totals: [Totals; 2] = Default::default();
-        review.moves().for_each(|(_, it)| totals[it.mover().index()].add(it));
-        Color::ALL.map(|color| totals[color.index()].figures(review.game.players()[color.index()]))
+        Color::ALL.map(|color| {
+            let mut totals = Totals::default();
+            totals.add_game(review.moves_by(color).map(|(_, it)| it));
+            totals.figures(review.game.players()[color.index()])
+        })
+    }
+
+    pub fn accuracy_text(&self) -> String {
+        self.accuracy.map_or("-".to_owned(), |it| format!("{it:.1}%"))
     }
 
     fn cells(&self) -> Vec<String> {
-        let accuracy = self.accuracy.map(|it| format!("{it:.1}%"));
-        let loss = self.average_loss.map(|it| it.round().to_string());
-        let means = [accuracy, loss].map(|it| it.unwrap_or("-".to_owned()));
+        let loss = self.average_loss.map_or("-".to_owned(), |it| it.round().to_string());
+        let means = [self.accuracy_text(), loss];
         let errors = [self.inaccuracies, self.mistakes, self.blunders].map(|it| it.to_string());
         [&[printable(&self.name), self.moves.to_string()][..], &means, &errors].concat()
     }
@@ -86,10 +104,13 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn of_figures(title: &'static str, rows: &[Figures]) -> Self {
+    pub fn of_figures<'a>(
+        title: &'static str,
+        rows: impl IntoIterator<Item = &'a Figures>,
+    ) -> Self {
         let head =
             vec![title, "Moves", "Accuracy", "Avg loss", "Inaccuracies", "Mistakes", "Blunders"];
-        Self { head, rows: rows.iter().map(Figures::cells).collect() }
+        Self { head, rows: rows.into_iter().map(Figures::cells).collect() }
     }
 }
 
@@ -113,7 +134,8 @@ mod tests {
 
     #[test]
     fn a_half_rounds_up_and_no_move_gives_a_dash() {
-        let totals = Totals { moves: 2, accuracy: 190.0, centipawns_lost: 13.0, errors: [0; 3] };
+        let totals =
+            Totals { games: 1, moves: 2, accuracy: 190.0, centipawns_lost: 13.0, errors: [0; 3] };
         assert_eq!(totals.figures("Ann").cells()[2..4], ["95.0%", "7"]);
         assert_eq!(Totals::default().figures("Bo").cells()[2..4], ["-", "-"]);
     }

@@ -12,4 +12,4 @@ pub use json::{GameJson, SummaryJson};
 pub use page::Page;
 pub use puzzles::puzzles;
 pub use summary::Summary;
-pub use text::error_list;
+pub use text::{accuracies, error_list};

@@ -1,18 +1,21 @@
 //! Where one player's errors come, and what to work on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use serde::Serialize;
 
 use super::figures::{Figures, Table, Totals, tenths};
 use crate::chess::{Color, Position};
+use crate::player::time_left;
 use crate::review::game::{Review, Source};
 use crate::review::judgement::Judgement;
 use crate::review::reasons::Motif;
 
 const LESSONS: usize = 3;
 const EXAMPLES: usize = 3;
+/// Fewer games than this say nothing about an opening.
+const FEWEST_GAMES: u32 = 5;
 const LAST_OPENING_MOVE: u32 = 12;
 /// The most knights, bishops, rooks and queens that an endgame has, on both sides together.
 const ENDGAME_PIECES: usize = 6;
@@ -77,7 +80,7 @@ impl Topic {
 pub struct Example {
     #[serde(flatten)]
     pub source: Source,
-    ply: usize,
+    pub ply: usize,
     #[serde(rename = "move")]
     pub numbered_move: String,
     loss: f64,
@@ -142,18 +145,33 @@ pub struct Lesson {
 }
 
 impl Habits {
-    pub fn add(&mut self, review: &Review, ply: usize, judgement: &Judgement) {
-        let (phase, clock) =
-            (Phase::of(&judgement.position), review.game.main_line.plies[ply - 1].clock());
-        let opening = review.opening.map(|it| it.family());
-        self.openings.entry(opening.unwrap_or("No named opening")).or_default().add(judgement);
-        self.colours.entry(judgement.mover().index()).or_default().add(judgement);
-        self.phases.entry(phase).or_default().add(judgement);
-        if let Some(band) =
-            clock.and_then(|it| CLOCK_BANDS.iter().position(|band| it.as_secs() < band.0))
-        {
-            self.clock_bands.entry(band).or_default().add(judgement);
+    /// One side's moves of a game.
+    pub fn add(&mut self, review: &Review, color: Color) {
+        let clocks = time_left(&review.game);
+        let opening = review.opening.map_or("No named opening", |it| it.family());
+        let band = |ply: usize| {
+            let seconds = clocks[ply - 1]?.as_secs();
+            CLOCK_BANDS.iter().position(|band| seconds < band.0)
+        };
+        let moves = Vec::from_iter(review.moves_by(color));
+        sort_into(&mut self.openings, &moves, |_, _| Some(opening));
+        sort_into(&mut self.colours, &moves, |_, _| Some(color.index()));
+        sort_into(&mut self.phases, &moves, |_, it| Some(Phase::of(&it.position)));
+        sort_into(&mut self.clock_bands, &moves, |ply, _| band(ply));
+        for (ply, judgement) in moves {
+            self.add_to_topics(review, ply, judgement, clocks[ply - 1]);
         }
+    }
+
+    fn add_to_topics(
+        &mut self,
+        review: &Review,
+        ply: usize,
+        judgement: &Judgement,
+        clock: Option<Duration>,
+    ) {
+        let (phase, opening) =
+            (Phase::of(&judgement.position), review.opening.map(|it| it.family()));
         let error = judgement.verdict().filter(|_| judgement.is_error()).map(|note| Example {
             source: review.source.clone(),
             ply,
@@ -176,7 +194,7 @@ impl Habits {
     pub fn profile(&self) -> Profile {
         let mut openings: Vec<_> = self.openings.iter().collect();
         openings.sort_by_key(|(_, totals)| std::cmp::Reverse(totals.moves));
-        let motif_cost = |(topic, cost): (Topic, &Cost)| match topic {
+        let motif_cost = |(topic, cost, _): (Topic, &Cost, f64)| match topic {
             Topic::Motif(motif) => {
                 Some(MotifCost { motif, errors: cost.errors, loss: tenths(cost.points) })
             }
@@ -192,38 +210,58 @@ impl Habits {
         }
     }
 
-    /// A motif costs all that its errors lost. A situation costs only what was lost beyond the
-    /// player's usual rate, or the one with the most moves would always win.
-    fn costliest_topics(&self) -> Vec<(Topic, &Cost)> {
+    /// The topics that cost anything, each with its points. A motif costs all that its errors lost.
+    /// A situation costs only what was lost beyond the player's usual rate, or the one with the most
+    /// moves would always win.
+    fn costliest_topics(&self) -> Vec<(Topic, &Cost, f64)> {
         let usual_rate = self.all.points / f64::from(self.all.moves.max(1));
-        let weight = |&(topic, cost): &(Topic, &Cost)| match topic {
-            Topic::Motif(_) => cost.points,
-            _ if cost.errors < 2 => 0.0,
-            _ => cost.points - usual_rate * f64::from(cost.moves),
+        let points = |topic, cost: &Cost| match topic {
+            Topic::Motif(_) => Some(cost.points),
+            Topic::Opening(name) if self.openings[name].games < FEWEST_GAMES => None,
+            _ if cost.errors < 2 => None,
+            _ => Some(cost.points - usual_rate * f64::from(cost.moves)).filter(|&it| it >= 1.0),
         };
-        let mut topics: Vec<_> = self.topics.iter().map(|(&topic, cost)| (topic, cost)).collect();
-        topics.retain(|it| matches!(it.0, Topic::Motif(_)) || weight(it) > 0.0);
-        topics.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
+        let topics =
+            self.topics.iter().filter_map(|(&it, cost)| Some((it, cost, points(it, cost)?)));
+        let mut topics = Vec::from_iter(topics);
+        topics.sort_by(|a, b| b.2.total_cmp(&a.2));
         topics
     }
 
-    /// Examples that no earlier lesson has are preferred.
+    /// No example is shown twice, so a topic that has none of its own is left out.
     fn lessons(&self) -> Vec<Lesson> {
         let mut lessons: Vec<Lesson> = Vec::new();
-        for (topic, cost) in self.costliest_topics().into_iter().take(LESSONS) {
-            let ((name, advice), mut examples) = (topic.lesson(), cost.examples.clone());
-            examples.sort_by_key(|example| {
+        for (topic, cost, points) in self.costliest_topics() {
+            let is_new = |example: &&Example| {
                 let mut shown = lessons.iter().flat_map(|lesson| &lesson.examples);
-                shown.any(|it| (&it.source, it.ply) == (&example.source, example.ply))
-            });
-            examples.truncate(EXAMPLES);
-            let errors =
-                format!("{} error{}", cost.errors, if cost.errors == 1 { "" } else { "s" });
-            let title =
-                format!("{name}: {errors}, {} points of winning chances", cost.points.round());
-            lessons.push(Lesson { title, advice, examples });
+                shown.all(|it| (&it.source, it.ply) != (&example.source, example.ply))
+            };
+            let examples =
+                Vec::from_iter(cost.examples.iter().filter(is_new).take(EXAMPLES).cloned());
+            let ((name, advice), errors) = (topic.lesson(), cost.errors);
+            let title = format!(
+                "{name}: {errors} error{}, {} points of winning chances{}",
+                if errors == 1 { "" } else { "s" },
+                points.round(),
+                if matches!(topic, Topic::Motif(_)) { "" } else { " more than usual" }
+            );
+            if !examples.is_empty() && lessons.len() < LESSONS {
+                lessons.push(Lesson { title, advice, examples });
+            }
         }
         lessons
+    }
+}
+
+/// Adds the moves of one game to the groups that their keys name.
+fn sort_into<Key: Copy + Ord>(
+    groups: &mut BTreeMap<Key, Totals>,
+    moves: &[(usize, &Judgement)],
+    key: impl Fn(usize, &Judgement) -> Option<Key>,
+) {
+    for group in BTreeSet::from_iter(moves.iter().filter_map(|&(ply, it)| key(ply, it))) {
+        let members = moves.iter().filter(|&&(ply, it)| key(ply, it) == Some(group));
+        groups.entry(group).or_default().add_game(members.map(|&(_, it)| it));
     }
 }
 
@@ -238,7 +276,10 @@ impl Profile {
             vec![it.motif.lesson().0.to_owned(), it.errors.to_string(), it.loss.round().to_string()]
         };
         let tables = [
-            Table::of_figures("Opening", &self.by_opening),
+            Table::of_figures(
+                "Opening",
+                self.by_opening.iter().filter(|it| it.games >= FEWEST_GAMES),
+            ),
             Table::of_figures("Colour", &self.by_colour),
             Table::of_figures("Phase", &self.by_phase),
             Table::of_figures("Time left", &self.by_clock),

@@ -36,10 +36,8 @@ impl Summary {
             let known = self.place_of(&name, names[(!color).index()]);
             let place = known.unwrap_or(self.players.len());
             self.players.extend(known.is_none().then(|| (name, Totals::default())));
-            for (ply, judgement) in review.moves().filter(|(_, it)| it.mover() == color) {
-                self.players[place].1.add(judgement);
-                self.wanted.iter_mut().for_each(|(_, habits)| habits.add(review, ply, judgement));
-            }
+            self.players[place].1.add_game(review.moves_by(color).map(|(_, it)| it));
+            self.wanted.iter_mut().for_each(|(_, habits)| habits.add(review, color));
         }
     }
 

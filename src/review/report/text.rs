@@ -1,5 +1,6 @@
 //! A game's errors, for a terminal.
 
+use super::figures::Figures;
 use crate::review::game::Review;
 
 /// A heading, and the errors of this player or of both. `None` if the game is not the player's.
@@ -14,4 +15,10 @@ pub fn error_list(review: &Review, player: Option<&str>) -> Option<String> {
         }
     }
     Some(text + "\n")
+}
+
+/// One sentence on both sides.
+pub fn accuracies(review: &Review) -> String {
+    let [white, black] = Figures::of_players(review).map(|it| it.accuracy_text());
+    format!("Accuracy: White {white}, Black {black}")
 }

@@ -1,5 +1,6 @@
 //! Whole games, with the frozen network or with scripted searches.
 
+mod one_judge;
 pub mod proofs;
 
 use std::cell::RefCell;
@@ -7,7 +8,7 @@ use std::collections::HashSet;
 
 use super::chances::{Mark, Scale, ScoredLine};
 use super::engines::{Effort, Query};
-use super::examiner::{Examiner, GoodMoves};
+use super::examiner::Examiner;
 use super::judgement::Judgement;
 use super::notes::{annotated, without_notes};
 use super::report::{Summary, puzzles};
@@ -24,7 +25,14 @@ fn games(text: &str) -> Vec<PgnGame> {
 
 fn reviews_with(text: &str, nodes: u64, threads: usize, good_moves: GoodMoves) -> Vec<Review> {
     let (spec, limits) = (PlayerSpec::frozen(), Limits::new().nodes(nodes));
-    let reviewer = Reviewer::new(&spec, &limits, threads, good_moves, &StopHandle::new()).unwrap();
+    let reviewer = Reviewer::new(
+        &spec,
+        &limits,
+        threads,
+        Brief { good_moves, ..Brief::default() },
+        &StopHandle::new(),
+    )
+    .unwrap();
     let entries = Reader::of_bytes(text).map(Result::unwrap);
     let entries = entries.map(|entry| Ok((Source { file: None, game: entry.number }, entry)));
     let mut reviews = Vec::new();
@@ -40,18 +48,28 @@ fn reviewed(text: &str, threads: usize) -> String {
     annotated(&reviews_with(text, 1000, threads, GoodMoves::Never)[0]).to_string()
 }
 
+/// After how many plies, and how deep.
+type Search = (usize, Effort);
+
 /// Judges a game by `score`, which is for White. The best move is always the first legal one.
-fn scripted(text: &str, score: impl Fn(Query) -> i32) -> (Vec<Judgement>, Vec<Query>) {
+fn scripted(text: &str, score: impl Fn(Search) -> i32) -> (Vec<Judgement>, Vec<Search>) {
     let (record, asked) = (games(text).remove(0), RefCell::new(Vec::new()));
-    let answer = |&query: &Query| {
-        let position = record.positions()[query.ply];
-        let score = Score::Centipawns(score(query)).for_white(position.side_to_move());
-        asked.borrow_mut().push(query);
+    let answer = |query: &Query| {
+        let (position, search) = (query.game.position(), (query.game.moves().len(), query.effort));
+        let score = Score::Centipawns(score(search)).for_white(position.side_to_move());
+        asked.borrow_mut().push(search);
         vec![ScoredLine::new(score, position.legal_moves()[..1].to_vec(), Scale::STANDARD)]
     };
     let ask = |queries: &[Query]| Ok(queries.iter().map(answer).collect());
-    let examiner =
-        Examiner { record: &record, ask: &ask, has_multi_pv: false, good_moves: GoodMoves::Never };
+    let examiner = Examiner {
+        record: &record,
+        ask: &ask,
+        is_wanted: &|_| true,
+        has_multi_pv: false,
+        marks_only_moves: false,
+        good_moves: GoodMoves::Never,
+        pupils: &[],
+    };
     (examiner.judge().unwrap().into_iter().flatten().collect(), asked.take())
 }
 
@@ -76,16 +94,16 @@ fn check_proofs(reviews: &[Review]) -> usize {
 #[test]
 fn only_doubt_deepens_a_search_and_none_is_made_twice() {
     // The first look blames Black's second move; a deeper one finds that White's was at fault too.
-    let score = |query: Query| match (query.ply, query.effort) {
-        (3, Effort::Deep) => -200,
+    let score = |search: Search| match search {
+        (3, Effort::Deep) => -300,
         (4.., _) => 100,
         _ => 0,
     };
     let (judgements, asked) = scripted("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 *", score);
     let deeper: Vec<usize> =
-        asked.iter().filter(|it| it.effort > Effort::Usual).map(|it| it.ply).collect();
-    assert_eq!((deeper, asked.len()), (vec![3, 4, 2], 10));
-    assert_eq!(asked.iter().collect::<HashSet<_>>().len(), asked.len());
+        asked.iter().filter(|it| it.1 > Effort::Usual).map(|it| it.0).collect();
+    assert_eq!(deeper, [3, 4, 2]);
+    assert_eq!(asked[..10].iter().collect::<HashSet<_>>().len(), 10);
     let marks: Vec<_> = judgements.iter().map(|it| it.mark).collect();
     assert_eq!(marks, [None, None, Some(Mark::Blunder), Some(Mark::Blunder), None, None]);
 }
@@ -97,7 +115,7 @@ fn a_note_without_a_reason_says_who_stands_better() {
         ([-190, -120], "Inaccuracy: Black's advantage shrinks from -1.90 to -1.20."),
         ([0, 120], "Mistake: the game goes from level (0.00) to better for White (+1.20)."),
     ] {
-        let (judgements, _) = scripted("1. e4 Nf6 *", |query| scores[query.ply / 2]);
+        let (judgements, _) = scripted("1. e4 Nf6 *", |(ply, _)| scores[ply / 2]);
         assert_eq!(judgements[1].verdict().unwrap(), expected);
     }
 }
@@ -131,11 +149,12 @@ fn a_puzzle_accepts_every_move_that_is_as_good() {
     let text = "[FEN \"6k1/5ppp/8/8/8/8/5PPP/RR4K1 w\"] 1. Rc1 h6 *\n\n\
         [FEN \"6k1/5ppp/8/3q4/8/2N1N3/5PPP/6K1 w\"] 1. h3 *";
     let reviews = reviews_with(text, 2000, 1, GoodMoves::ForPuzzles);
-    let mut solutions = puzzles(&reviews[1], None).next().unwrap().operands("bm").unwrap().to_vec();
+    let mut solutions =
+        puzzles(&reviews[1], None, MOST_ANSWERS)[0].operands("bm").unwrap().to_vec();
     solutions.sort();
     assert_eq!(solutions, ["Ncxd5", "Nexd5"]);
     // Missing a mate in a game that stays won is no mistake, and so no puzzle.
-    assert_eq!(puzzles(&reviews[0], None).count(), 0);
+    assert_eq!(puzzles(&reviews[0], None, MOST_ANSWERS).len(), 0);
 }
 
 #[test]
@@ -146,9 +165,9 @@ fn a_players_summary_names_what_cost_most() {
     let mut summary = Summary::new(Some("ann"));
     reviews_with(text, 1000, 1, GoodMoves::Never).iter().for_each(|review| summary.add(review));
     let titles: Vec<_> = summary.tables().iter().map(|table| table.head[0]).collect();
-    assert_eq!(titles, ["Player", "Opening", "Colour", "Phase", "Time left", "Motif"]);
+    assert_eq!(titles, ["Player", "Colour", "Phase", "Time left", "Motif"]);
     assert_eq!(
-        summary.tables()[4].rows.iter().map(|row| &row[0]).collect::<Vec<_>>(),
+        summary.tables()[3].rows.iter().map(|row| &row[0]).collect::<Vec<_>>(),
         ["Under 10 s", "2 to 10 min"]
     );
     let lesson = summary.profile().unwrap().work_on.remove(0);

@@ -1,11 +1,11 @@
 //! Replaying the line behind a reason with shakmaty, to see that it shows what the words say.
 
 use shakmaty::uci::UciMove;
-use shakmaty::{Bitboard, Chess, Color, File, Position as _, Rank, Role, Square, attacks};
+use shakmaty::{Bitboard, Chess, Color, File, Position as _, Rank, Role, Square};
 
 use crate::chess::tests::oracle;
 use crate::chess::{self, Game, Move, Outcome};
-use crate::review::reasons::{Change, Event, Idea, Lapse, Motif, Reason, Win};
+use crate::review::reasons::{Change, Choice, Event, Idea, Motif, Reason, Win};
 
 struct Replay {
     /// The start, then the position after each move.
@@ -67,6 +67,10 @@ impl Replay {
                 all.filter(|it| it == end).count() >= 3
             }
             Event::Draw(Outcome::Checkmate(_)) => false,
+            Event::PerpetualCheck => {
+                self.positions.iter().filter(|it| it.is_check() && it.turn() != self.winner).count()
+                    >= 2
+            }
             Event::Win(win) => self.shows_win(win),
             Event::Recapture(to) => {
                 let last = game.moves().last().unwrap().to();
@@ -79,7 +83,7 @@ impl Replay {
             }
             Event::Change(change) => self.shows_change(*change),
             Event::Idea(idea, _) => self.shows_idea(*idea),
-            Event::Lapse(lapse) => self.shows_lapse(*lapse),
+            Event::Choice(choice) => self.shows_choice(*choice),
         }
     }
 
@@ -118,44 +122,42 @@ impl Replay {
                     .iter()
                     .any(|&mv| passed.clone().play(mv).unwrap().is_checkmate())
             }
-            Idea::Checks => after.is_check() && self.positions[self.first + 3].is_check(),
+            Idea::Fork => attacked.more_than_one(),
+            Idea::Check => after.is_check(),
+            Idea::Sacrifice => after.legal_moves().iter().any(|it| it.to() == mv.to()),
+            Idea::Capture(role, _) => mv.capture().map(worth) >= Some(role.pawns()),
             Idea::Tempo(_, from) => {
                 attacked.contains(square(from))
                     && self.moves[self.first + 1].from() == Some(square(from))
             }
+            Idea::Attack(_, on) => attacked.contains(square(on)),
             Idea::Invasion(_) => self.winner.relative_rank(mv.to().rank()) >= Rank::Fifth,
-            Idea::Trade(_) => self.is_trade(self.first),
+            Idea::Trade(..) => mv.is_capture() && self.moves[self.first + 1].to() == mv.to(),
             Idea::PawnBreak => mv.role() == Role::Pawn && (attacked & after.board().pawns()).any(),
         }
     }
 
-    fn shows_lapse(&self, lapse: Lapse) -> bool {
+    fn shows_choice(&self, choice: Choice) -> bool {
         let (mv, start) = (self.moves[0], &self.positions[0]);
-        let is_home = |square: Square| square.rank() == start.turn().backrank();
-        match lapse {
-            Lapse::DelaysCastling => {
-                !mv.is_castle() && start.legal_moves().iter().any(|it| it.is_castle())
+        match choice {
+            Choice::Sacrifices(_) => {
+                self.moves[1].to() == mv.to() && mv.capture().map(worth) < Some(worth(mv.role()))
             }
-            Lapse::EarlyQueen => mv.role() == Role::Queen && !is_home(mv.to()),
-            Lapse::WingPawn => {
-                mv.role() == Role::Pawn && !(File::C..=File::F).contains(&mv.to().file())
-            }
-            Lapse::MovesPieceAgain(_) => !mv.from().is_some_and(is_home),
-            Lapse::Trades(_) => self.is_trade(0),
-            Lapse::WrongCapture(on) => {
+            Choice::Trades(_) => self.is_trade(0),
+            Choice::WrongCapture(on) => {
                 let takers =
                     start.capture_moves().iter().filter(|it| it.to() == square(on)).count();
                 mv.to() == square(on) && takers > 1
             }
-            Lapse::Undevelops(_) => is_home(mv.to()),
-            Lapse::KnightOnRim => {
-                mv.role() == Role::Knight && [File::A, File::H].contains(&mv.to().file())
+            Choice::WrongSquare(_) => {
+                let board = start.board();
+                board.attacks_to(mv.from().unwrap(), !start.turn(), board.occupied()).any()
             }
         }
     }
 
     fn shows_change(&self, change: Change) -> bool {
-        let (start, end, loser) = (self.positions[0].board(), self.end().board(), !self.winner);
+        let (end, loser) = (self.end().board(), !self.winner);
         let pawns = |color: Color| end.by_piece(color.pawn());
         let file = |file: u8| Bitboard::from(File::new(file.into()));
         let rank = |square: Square| self.winner.relative_rank(square.rank());
@@ -169,30 +171,10 @@ impl Replay {
                 self.positions[0].castles().has_color(loser)
                     && !self.end().castles().has_color(loser)
             }
-            Change::ShelterBroken => {
-                let king = start.king_of(loser).unwrap();
-                let near = attacks::king_attacks(king);
-                let zone = near.into_iter().fold(near, |zone, it| zone | attacks::king_attacks(it));
-                let shelter =
-                    zone.into_iter().filter(|&it| is_near(it, king)).collect::<Bitboard>();
-                (pawns(loser) & shelter).count() < (start.by_piece(loser.pawn()) & shelter).count()
-            }
             Change::PassedPawn(on) => (pawns(self.winner) & file(on)).into_iter().any(is_passed),
             Change::PawnAdvances(to) => pawns(self.winner).into_iter().any(|it| {
                 it.file() == square(to).file() && rank(it) >= rank(square(to)) && is_passed(it)
             }),
-            Change::RookOnSeventh => {
-                end.by_piece(self.winner.rook()).into_iter().any(|it| rank(it) == Rank::Seventh)
-            }
-            Change::Outpost(on) => end.piece_at(square(on)) == Some(self.winner.knight()),
-            Change::QueensTraded => start.queens().any() && end.queens().is_empty(),
-            Change::DoubledPawns(on) => (pawns(loser) & file(on)).more_than_one(),
-            Change::IsolatedPawn(on) => (pawns(loser) & file(on)).first().is_some_and(|pawn| {
-                pawns(loser).into_iter().all(|it| it.file().distance(pawn.file()) != 1)
-            }),
-            Change::BishopPairLost => {
-                [start, end].map(|board| board.by_piece(loser.bishop()).count()) == [2, 1]
-            }
         }
     }
 }

@@ -24,7 +24,7 @@ use crate::render::Scene;
 use crate::search::{Limits, Report};
 use crate::support::text::printable;
 
-const KEYS: &str = "←→ step  ↓↑ variation  PgDn notes  a analyse  f flip  s save  Esc list  q quit";
+const KEYS: &str = "←→ step  ↓↑ variation  Tab error  a analyse  f flip  s save  Esc list  q quit";
 /// What a move, or its number, may begin with. `a`, `f` and `q` are keys of their own.
 const MOVE_STARTS: &str = "bcdeghKQRBNPOkrno0123456789";
 const PAGE: usize = 20;
@@ -79,6 +79,10 @@ impl<'a> ReplayScreen<'a> {
             is_analysing: false,
             analysis: Vec::new(),
         }
+    }
+
+    pub fn begin_at_first_error(&mut self) {
+        self.step(KeyCode::Tab);
     }
 
     pub fn unsaved_games(&self) -> impl Iterator<Item = &PgnGame> {
@@ -172,6 +176,9 @@ impl<'a> ReplayScreen<'a> {
             KeyCode::End => cursor.forward(usize::MAX),
             KeyCode::Down => cursor.next_alternative(),
             KeyCode::Up => cursor.leave_variation(),
+            KeyCode::Tab | KeyCode::BackTab => {
+                self.message.extend(cursor.go_to_error(key == KeyCode::Tab).err())
+            }
             KeyCode::Delete => self.message.extend(cursor.delete().err()),
             KeyCode::Esc => {
                 let closed = self.study.take().filter(Study::is_changed);

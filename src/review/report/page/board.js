@@ -1,6 +1,8 @@
 // The board, the names beside it, and the graph.
 
 const GRAPH = { width: 600, height: 90 };
+/** @type {Record<string, string>} */
+const INKS = { G: "#1f8a4c", R: "#cf3a2d", B: "#2a6fc9", Y: "#d99a1e" };
 /** @param {string} id */
 const byId = (id) => document.getElementById(id);
 /** @param {string} id */
@@ -46,7 +48,7 @@ function squareUnder(event) {
   return [...Array(64).keys()].find((square) => corner(square).x === x && corner(square).y === y);
 }
 
-/** @param {TreeNode} step @param {string} kind @param {string} colour */
+/** @param {{ squares?: number[] }} step @param {string} kind @param {string} colour */
 function arrow(step, kind, colour) {
   const [from, to] = step.squares.map(corner);
   const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
@@ -58,8 +60,19 @@ function arrow(step, kind, colour) {
 // An arrow is always a move in the position that is shown.
 /** @param {TreeNode} node */
 function arrowOf(node) {
-  if (node.isBefore) return node.isAnswer && arrow(node.next, "better", "#1f8a4c");
-  return node.reply && arrow(node.reply.nodes[0], "reply", "#cf3a2d");
+  if (node.isBefore) return node.isAnswer && arrow(node.next, "better", INKS.G);
+  return node.reply && arrow(node.reply.nodes[0], "reply", INKS.R);
+}
+
+/** @param {TreeNode} node */
+function drawings({ arrows = [], rings = [] }) {
+  /** @param {Drawing} it */
+  const ring = ({ colour, squares }) => {
+    const { x, y } = corner(squares[0]);
+    const stroke = INKS[colour] ?? INKS.G;
+    return shape("circle", { class: "ring", cx: x + 50, cy: y + 50, r: 45, fill: "none", stroke, "stroke-width": 7 });
+  };
+  return [...rings.map(ring), ...arrows.map((it) => arrow(it, "drawn", INKS[it.colour] ?? INKS.G))];
 }
 
 function drawBoard() {
@@ -83,7 +96,7 @@ function drawBoard() {
       goals.includes(square) && shape("circle", { cx: x + 50, cy: y + 50, r: 14, fill: "#7a4fb5", opacity: 0.7 }),
     ];
   });
-  fill("squares", [...drawn, arrowOf(node)]);
+  fill("squares", [...drawn, ...drawings(node), arrowOf(node)]);
 }
 
 function drawNames() {
@@ -102,7 +115,8 @@ function drawGraph() {
     chances = node.chances ?? chances;
     return GRAPH.height * (1 - chances / 100);
   });
-  const points = `0,${GRAPH.height} ${heights.map((y, ply) => `${x(ply)},${y}`).join(" ")} ${GRAPH.width},${GRAPH.height}`;
+  const edge = `${GRAPH.width},${heights.at(-1)} ${GRAPH.width},${GRAPH.height}`;
+  const points = `0,${GRAPH.height} ${heights.map((y, ply) => `${x(ply)},${y}`).join(" ")} ${edge}`;
   /** @param {TreeNode} node */
   const dot = (node) =>
     shape("circle", { class: node.mark, cx: x(node.ply), cy: heights[node.ply], r: 4.5, stroke: "#fff" });

@@ -1,14 +1,17 @@
 //! The review as one web page that needs no network. Users' text reaches it only as JSON, and
 //! the script puts it on the page only as text.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::figures::{Figures, Table};
+use super::profile::{Example, Lesson};
 use super::summary::Summary;
-use crate::chess::{Color, Piece, Position};
+use crate::chess::{Color, Move, MoveKind, Piece, Position, Square};
 use crate::formats::pgn::{self, BadGame, Line, Ply};
+use crate::player::time_left;
 use crate::render::{Scene, svg};
 use crate::review::game::{Review, Source};
 use crate::review::judgement::Judgement;
@@ -26,6 +29,7 @@ const SCRIPTS: [&str; 4] = [
 pub struct Page {
     /// Each game as JSON text, which is far smaller than its tree.
     games: Vec<String>,
+    sources: Vec<Source>,
 }
 
 impl Page {
@@ -36,15 +40,23 @@ impl Page {
                 json!({ "title": "unreadable", "details": printable(&bad.problem.to_string()) })
             }
         };
-        game["source"] = json!(source);
+        // The folders of the author's disk are nobody's business.
+        let name = source.file.as_ref().and_then(|file| Path::new(file).file_name());
+        let name = name.map(|name| format!("{} ", printable(&name.to_string_lossy())));
+        game["label"] = format!("{}{}", name.unwrap_or_default(), source.game).into();
         self.games.push(game.to_string());
+        self.sources.push(source.clone());
     }
 
     pub fn html(&self, summary: &Summary) -> String {
         let data = format!(
             r#"{{"tables":{},"lessons":{},"games":[{}]}}"#,
             json!(summary.tables()),
-            json!(summary.profile().map(|it| it.work_on)),
+            json!(
+                summary
+                    .profile()
+                    .map(|it| Value::from_iter(it.work_on.iter().map(|it| self.lesson(it))))
+            ),
             self.games.join(",")
         );
         format!(
@@ -55,6 +67,14 @@ impl Page {
             data = data.replace('<', "\\u003c"),
             script = SCRIPTS.concat(),
         )
+    }
+
+    fn lesson(&self, Lesson { title, advice, examples }: &Lesson) -> Value {
+        let example = |it: &Example| {
+            let game = self.sources.iter().position(|source| *source == it.source);
+            json!({ "game": game, "ply": it.ply, "move": it.numbered_move, "note": it.note })
+        };
+        json!({ "title": title, "advice": advice, "examples": Value::from_iter(examples.iter().map(example)) })
     }
 }
 
@@ -73,6 +93,9 @@ fn game(review: &Review, player: Option<&str>) -> Value {
     let mut moves = line(&record.main_line, &record.start);
     for (ply, judgement) in review.moves() {
         add_judgement(&mut moves["plies"][ply - 1], judgement);
+    }
+    for (index, time) in time_left(record).into_iter().enumerate() {
+        time.into_iter().for_each(|time| moves["plies"][index]["clock"] = clock(time).into());
     }
     json!({
         "title": joined(&[Some(review.pairing()), Some(record.result().to_owned()), date, round]),
@@ -97,9 +120,15 @@ fn add_judgement(step: &mut Value, it: &Judgement) {
         for (title, start, moves) in it.lines() {
             step[title.to_lowercase()] = line(&Line::of(moves), &start);
         }
-        let attempt = |mv| {
+        step["loss"] = it.loss().round().into();
+    }
+    if let Some(good_moves) = &it.good_moves {
+        let attempt = |mv: Move| {
             let mut step = self::step(&Ply { mv: Some(mv), ..Ply::default() }, &it.position);
-            step["isGood"] = it.good_moves.contains(&mv).into();
+            step["isGood"] = good_moves.contains(&mv).into();
+            if mv.is(MoveKind::Castle) {
+                step["rook"] = mv.to().index().into();
+            }
             step
         };
         step["tries"] = it.position.legal_moves().into_iter().map(attempt).collect();
@@ -125,13 +154,27 @@ fn step(ply: &Ply, position: &Position) -> Value {
         "squares": ply.mv.map(Scene::ends_of).map(|(from, to)| [from.index(), to.index()]),
         "changes": changes.map(|(square, (_, new))| json!([square, new])).collect::<Value>(),
         "comment": comment(&ply.comments),
-        "clock": ply.clock().map(clock),
+        "arrows": drawings(ply, "cal"),
+        "rings": drawings(ply, "csl"),
         "variations": (!variations.is_empty()).then_some(variations),
     });
     if let Some(keys) = step.as_object_mut() {
         keys.retain(|_, value| !value.is_null());
     }
     step
+}
+
+/// Of `[%cal Ge2e4]` or `[%csl Rd5]`: each one's letter for its colour, and its squares.
+fn drawings(ply: &Ply, command: &str) -> Option<Value> {
+    let drawing = |text: &str| {
+        let (colour, squares) = text.trim().as_bytes().split_first()?;
+        let square = |name: &[u8]| Some(Square::from_name(str::from_utf8(name).ok()?)?.index());
+        let squares = squares.chunks(2).map(square).collect::<Option<Vec<_>>>()?;
+        let count = if command == "cal" { 2 } else { 1 };
+        (squares.len() == count)
+            .then(|| json!({ "colour": char::from(*colour), "squares": squares }))
+    };
+    Some(ply.command(command)?.split(',').filter_map(drawing).collect())
 }
 
 /// A letter or a dot for each square, from a1 to h8.

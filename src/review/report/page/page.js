@@ -8,9 +8,10 @@ const NO_ATTEMPT = { picked: null, choices: [], attempt: null };
 /** @type {View} */
 const view = { game: null, nodes: null, mainLine: [], node: null, isFlipped: false, ...NO_ATTEMPT };
 
-const errors = () => view.mainLine.filter((node) => node.better);
+const errors = () => view.mainLine.filter((node) => node.tries);
 /** @param {Game} game @param {string} id */
 const address = (game, id) => `#game=${games.indexOf(game) + 1}&move=${id}`;
+const isTurned = () => view.isFlipped !== view.game.isFlipped;
 
 function draw() {
   document.body.classList.toggle("in-line", Boolean(view.node.title));
@@ -29,19 +30,19 @@ function go(node) {
   Object.assign(view, NO_ATTEMPT, { node });
   if (node.isAnswer) node.main.isRevealed = true;
   draw();
-  history.replaceState(null, "", address(view.game, node.id));
+  history.replaceState(null, "", address(view.game, node.id) + (isTurned() ? "&flip" : ""));
 }
 
 /** @param {Game} game @param {string} id */
 function jump(game, id) {
-  history.pushState(null, "", address(game, id));
+  history.pushState(null, "", address(game, id) + (game === view.game && isTurned() ? "&flip" : ""));
   followAddress();
   scrollTo(0, 0);
 }
 
 /** @param {Game} game */
 function openGame(game) {
-  Object.assign(view, { game, node: null, isFlipped: game.isFlipped });
+  Object.assign(view, { game, node: null });
   document.title = `${game.title} - Game review`;
   for (const part of document.querySelectorAll(".of-game")) part.toggleAttribute("hidden", !game.line);
   fill("opening", [game.opening]);
@@ -57,7 +58,8 @@ function followAddress() {
   const place = new URLSearchParams(location.hash.slice(1));
   const game = games[Number(place.get("game")) - 1] ?? games[0];
   if (game !== view.game) openGame(game);
-  drawPicker();
+  view.isFlipped = game.isFlipped !== place.has("flip");
+  control("games").value = String(games.indexOf(game));
   if (game.line) go(view.nodes.get(place.get("move")) ?? view.mainLine[0]);
 }
 
@@ -67,24 +69,42 @@ function tryMoves(steps) {
   draw();
 }
 
+/** @param {Step} step */
+function coordinates({ squares, rook, san }) {
+  /** @param {number} square */
+  const name = (square) => "abcdefgh"[square % 8] + (Math.floor(square / 8) + 1);
+  const plain = [squares[1], rook ?? squares[1]].map((to) => name(squares[0]) + name(to));
+  return [...plain, plain[0] + (san.match(/=(.)/)?.[1] ?? "")];
+}
+
 /** @param {HTMLInputElement} input */
 function tryTyped(input) {
   /** @param {string} san */
-  const bare = (san) => san.replace(/[x+#=!?\s]/g, "").replaceAll("0", "O");
+  const bare = (san) => san.replace(/^\s*\d+\.+|[-x+#=!?\s]/g, "").replaceAll("0", "O");
   /** @param {(text: string) => string} fold */
-  const find = (fold) => view.node.main.tries.filter((step) => fold(bare(step.san)) === fold(bare(input.value)));
+  const find = (fold) =>
+    view.node.main.tries.filter((step) =>
+      [step.san, ...coordinates(step)].some((name) => fold(bare(name)) === fold(bare(input.value))),
+    );
   const found = [find((text) => text), find((text) => text.toLowerCase())].find((steps) => steps.length > 0);
-  if (found) return tryMoves(found);
-  input.setCustomValidity("That is no legal move here. Write it as in Nf3 or exd5.");
+  if (found) {
+    tryMoves(found);
+    return focusOnEntry();
+  }
+  input.setCustomValidity("That is no legal move here. Write it as in Nf3 or g1f3.");
   input.reportValidity();
 }
+
+// Otherwise the letters of the next move would be taken for keys.
+const focusOnEntry = () => byId("note").querySelector("input")?.focus();
 
 // A move is two clicks or one drag.
 /** @param {PointerEvent} event */
 function touch(event) {
   if (!view.node.isRetry || view.attempt?.isGood) return;
   const [square, { tries }] = [squareUnder(event), view.node.main];
-  const moves = tries.filter(({ squares }) => squares[0] === view.picked && squares[1] === square);
+  const own = square === undefined ? [] : tries.filter(({ squares }) => squares[0] === view.picked);
+  const moves = own.filter(({ squares, rook }) => square !== view.picked && [squares[1], rook].includes(square));
   if (moves.length > 0) return tryMoves(moves);
   if (event.type !== "pointerdown") return;
   // The squares are drawn again, so the release must go to the board itself.
@@ -113,7 +133,7 @@ const actions = {
   leave: () => go(view.node.main),
   flip: () => {
     view.isFlipped = !view.isFlipped;
-    draw();
+    go(view.node);
   },
 };
 
@@ -136,9 +156,11 @@ for (const { id } of document.querySelectorAll("nav button")) byId(id).onclick =
 document.onkeydown = (event) => {
   const name = KEYS.find(([key]) => key === event.key)?.[2];
   const isTyping = /** @type {Element} */ (event.target).matches("input:not([type=checkbox])");
-  if (!name || !view.node || isTyping || event.ctrlKey || event.altKey || event.metaKey) return;
+  const isForPage = !isTyping || (name === "leave" && view.node?.isRetry);
+  if (!name || !view.node || !isForPage || event.ctrlKey || event.altKey || event.metaKey) return;
   event.preventDefault();
   actions[name]();
+  if (name === "retry") focusOnEntry();
 };
 byId("board").onpointerdown = byId("board").onpointerup = touch;
 byId("graph").onclick = (event) => {
@@ -146,13 +168,14 @@ byId("graph").onclick = (event) => {
   go(view.mainLine[Math.round(((event.clientX - box.left) / box.width) * (view.mainLine.length - 1))]);
 };
 byId("games").onchange = () => jump(games[Number(control("games").value)], "0");
-byId("search").oninput = drawPicker;
+byId("search").oninput = drawResults;
 byId("answers").onchange = () => view.node && draw();
 window.onpopstate = followAddress;
 
 byId("search").hidden = games.length < 2;
 byId("overall").hidden = games.length < 2 && !lessons;
 byId("coaching").hidden = !lessons?.length;
+fill("games", games.map(option));
 fill("summary", tables.map(table));
 fill("lessons", (lessons ?? []).map(lesson));
 fill(

@@ -16,6 +16,13 @@ function moveText(node) {
 const numbered = (node) => `${node.number} ${moveText(node)}`;
 /** @param {string} text */
 const commentText = (text) => text && element("span", { className: "comment" }, ` ${text} `);
+/** @param {TreeNode} error */
+const lossText = (error) => element("span", { className: "loss" }, ` Costs ${error.loss} points.`);
+// An engine's score, depth and time, as matches write them.
+/** @param {TreeNode} node */
+const scoreComment = (node) => node.comment?.match(/^(book$|[-+]?[M#]?-?[\d.]+\/\d+)(?=( [\d.]+m?s)?$)/)?.[0];
+/** @param {TreeNode} node */
+const prose = (node) => !scoreComment(node) && node.comment;
 /** @param {string} text @param {() => void} onclick */
 const action = (text, onclick) => element("button", { className: "action", type: "button", onclick }, text);
 
@@ -43,10 +50,10 @@ function lineParts(line) {
 /** @param {TreeNode} error */
 function errorParts(error) {
   const isShown = control("answers").checked || error.isRevealed;
-  const retry = action("Try again", actions.retry);
+  const retry = error.retry && action("Try again", actions.retry);
   return [
     !isShown && element("p", {}, retry, action("Show the answer", actions.answer)),
-    error.reply && element("p", {}, "Reply:", ...lineParts(error.reply)),
+    error.reply && element("p", {}, view.node === error ? "Reply:" : `Reply to ${error.san}:`, ...lineParts(error.reply)),
     isShown && element("p", {}, moveButton(error.answer, "Better:"), ...lineParts(error.better)),
     isShown && retry,
   ];
@@ -81,18 +88,16 @@ function drawNote() {
   const { node } = view;
   const { main } = node;
   if (node.isRetry) return fill("note", retryParts(main));
-  const heading = main.san ? `${numbered(main)}${main.score ? ` (${main.score})` : ""}` : "Start";
+  const shown = node.san ? node : main;
+  const heading = shown.san ? `${numbered(shown)}${shown.score ? ` (${shown.score})` : ""}` : "Start";
+  const title = node.isBefore ? `Instead of ${heading}` : heading;
+  const verdict = shown === main && element("span", { className: main.mark ?? "" }, main.verdict);
+  const isOfError = main.better && node.title !== "a variation";
   fill("note", [
-    node.title && element("p", { className: "status" }, `In ${node.title} `, action("Back to the game", actions.leave)),
-    element(
-      "p",
-      {},
-      element("strong", {}, heading),
-      " ",
-      element("span", { className: main.mark ?? "" }, main.verdict),
-    ),
-    ...(main.better ? errorParts(main) : []),
+    element("p", {}, element("strong", {}, title), " ", verdict, verdict && main.loss && lossText(main)),
     node.comment && element("p", {}, element("em", {}, node.comment)),
+    ...(isOfError ? errorParts(main) : []),
+    node.title && element("p", { className: "status" }, `In ${node.title} `, action("Back to the game", actions.leave)),
   ]);
 }
 
@@ -100,14 +105,15 @@ function drawMoves() {
   /** @param {Part[]} parts */
   const aside = (parts) => parts.some(Boolean) && element("div", { className: "aside" }, ...parts);
   const cells = view.mainLine.slice(1).flatMap((node) => {
-    const startsRow = !isBlack(node) || node.ply === 1 || node.parent.comment || node.parent.variations.length > 0;
+    const startsRow = !isBlack(node) || node.ply === 1 || prose(node.parent) || node.parent.variations.length > 0;
     const button = moveButton(node, moveText(node));
     button.classList.toggle("black", isBlack(node));
-    if (node.clock) button.append(element("span", { className: "clock-small" }, node.clock));
+    const small = scoreComment(node) ?? node.clock;
+    if (small) button.append(element("span", { className: "clock-small" }, small));
     return [
       startsRow && element("span", { className: "number" }, `${parseInt(node.number, 10)}.`),
       button,
-      aside([commentText(node.comment)]),
+      aside([commentText(prose(node))]),
       ...node.variations.map((line) => aside(lineParts(line))),
     ];
   });
@@ -140,6 +146,7 @@ function drawErrors() {
       moveButton(node, numbered(node), () => jump(view.game, node.id)),
       " ",
       node.verdict,
+      node.loss && lossText(node),
     );
   fill("errors", errors().length > 0 ? errors().map(item) : [element("li", {}, "None.")]);
 }
@@ -151,15 +158,12 @@ function table({ head, rows }) {
   return element("div", { className: "scroller" }, element("table", {}, element("tr", {}, ...heads), ...body));
 }
 
-/** @param {Source} source */
-const sourceText = (source) => `${source.file ? `${source.file} ` : ""}${source.game}`;
-
 /** @param {Lesson} lesson */
 function lesson({ title, advice, examples }) {
   /** @param {Lesson["examples"][0]} it */
   const example = (it) => {
-    const game = games.find(({ source }) => source.file === it.file && source.game === it.game);
-    const text = `Game ${sourceText(it)}, ${it.move}`;
+    const game = games[it.game];
+    const text = `Game ${game.label}, ${it.move}`;
     return element(
       "li",
       {},
@@ -176,16 +180,23 @@ function lesson({ title, advice, examples }) {
   );
 }
 
-// The game on the board stays in the picker, whatever is searched for.
-function drawPicker() {
-  const words = control("search").value.toLowerCase().split(/\s+/);
+/** @param {Game} game */
+const gameText = (game) => `${game.label}. ${game.title}`;
+/** @param {Game} game @param {number} index */
+const option = (game, index) => element("option", { value: String(index) }, gameText(game));
+
+function drawResults() {
+  const words = control("search").value.toLowerCase().split(/\s+/).filter(Boolean);
   /** @param {Game} game */
   const fits = (game) =>
-    words.every((word) => [game.title, game.details, game.opening].join(" ").toLowerCase().includes(word));
-  /** @param {Game} game @param {number} value */
-  const option = (game, value) =>
-    (game === view.game || fits(game)) &&
-    element("option", { value: String(value) }, `${sourceText(game.source)}. ${game.title}`);
-  fill("games", games.map(option));
-  control("games").value = String(games.indexOf(view.game));
+    words.every((word) => ` ${game.title} ${game.details} ${game.opening}`.toLowerCase().includes(` ${word}`));
+  /** @param {Game} game */
+  const open = (game) => {
+    control("search").value = "";
+    drawResults();
+    jump(game, "0");
+  };
+  const found = games.filter(fits).map((game) => action(gameText(game), () => open(game)));
+  byId("results").hidden = words.length === 0;
+  fill("results", found.length > 0 ? found : ["No game fits."]);
 }

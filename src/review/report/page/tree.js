@@ -48,7 +48,7 @@ function buildTree(game) {
       nodes.set(made.id, made);
       return made;
     };
-    node.retry = before("try", { isRetry: true });
+    if (node.tries) node.retry = before("try", { isRetry: true });
     node.answer = before("better", { title: "the better line", isAnswer: true });
     node.better = addLine(better, node.answer, `${node.answer.id}-`, {
       main: node,

@@ -14,9 +14,21 @@ interface Step {
   score: string;
   mark: string;
   verdict: string;
-  /** Of an error: every legal move in its place. */
+  arrows: Drawing[];
+  rings: Drawing[];
+  /** Of an error: the points of winning chances that it lost. */
+  loss: number;
+  /** Of an error of the player's: every legal move in its place. */
   tries: Step[];
   isGood: boolean;
+  /** Of castling: the rook's square. */
+  rook: number;
+}
+
+/** What the game's annotator has drawn on the board. */
+interface Drawing {
+  colour: string;
+  squares: number[];
 }
 
 /** The lines that begin at a step. */
@@ -58,11 +70,6 @@ interface TreeNode extends Partial<Step & Branches<TreeLine>> {
   isRevealed?: boolean;
 }
 
-interface Source {
-  file: string;
-  game: number;
-}
-
 interface Table {
   head: string[];
   rows: string[][];
@@ -71,11 +78,12 @@ interface Table {
 interface Lesson {
   title: string;
   advice: string;
-  examples: (Source & { move: string; ply: number; note: string })[];
+  examples: { game: number; move: string; ply: number; note: string }[];
 }
 
 interface Game {
-  source: Source;
+  /** Its number, after its file's name if there are several. */
+  label: string;
   title: string;
   details: string;
   opening: string;
