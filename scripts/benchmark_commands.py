@@ -9,7 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
-# In each command, $ is the binary and DATA the folder of public test data.
+# In each command, $ is the binary and DATA the folder of public test data. EXAMPLES is where
+# `cargo build --release --examples` puts the library's.
 KIWIPETE = "'r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq'"
 SMALL, LARGE = "DATA/pgn/chesscom.pgn", "DATA/pgn/twic-1000.pgn"
 LONG_GAME = "position startpos moves" + " g1f3 g8f6 f3g1 f6g8" * 250
@@ -26,6 +27,10 @@ CASES = {
     "npm: depth 1; after 1,000 plies": [
         "echo go depth 1 | NPM",
         f"echo '{LONG_GAME}\ngo depth 1' | NPM",
+    ],
+    "library: print a position; search a game's moves to depth 10": [
+        "EXAMPLES/board",
+        "EXAMPLES/blunders DATA/pgn/lichess-analysis.pgn",
     ],
     "show: text; PNG": ["$ show", f"$ show {KIWIPETE} -o a.png"],
     "play: one move; 100 saved after 1,000 games": [
@@ -84,6 +89,7 @@ def main() -> None:
         for command in commands:
             words = {"$": binary, "NPM": f"node {npm}"}
             command = " ".join(words.get(it, it) for it in command.split(" ")).replace("DATA", data)
+            command = command.replace("EXAMPLES", f'"$(dirname {binary})"/examples')
             times.append(statistics.median(seconds(command) for _ in range(3)))
         print(f"| {title} | {times[0]:.3f} | {times[1]:.3f} |", flush=True)
 

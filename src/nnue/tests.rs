@@ -130,7 +130,7 @@ fn damage_is_named() {
         (with(VERSION_2, 24, 1), "its length"),
         (with(VERSION_3, vectors, 1), "'qolicy.vectors' needs a newer"),
         (with(VERSION_3, vectors + 18, 0x80), "its length"),
-        (with(VERSION_3, outputs + 24, 0x40), "out of range"),
+        (with(VERSION_3, place_of(b"output.biases") - 2, 0x40), "out of range"),
         (resealed(&VERSION_3[..vectors - 1]), "'policy.vectors' is missing"),
         (resealed(&VERSION_3[..outputs - 1]), "'output.biases' is missing"),
         (

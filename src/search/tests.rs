@@ -159,7 +159,7 @@ fn textbook_draws_score_near_zero() {
 fn an_advantage_fades_while_the_search_makes_no_progress() {
     // The king is walled in, and the queen alone can only stalemate.
     let game = Game::parse("8/6q1/8/pp6/kp6/1p6/1P6/KB6 w", "");
-    let found = score(&frozen(), &game, &Limits::new().nodes(3_000_000));
+    let found = score(&Network::frozen(), &game, &Limits::new().nodes(3_000_000));
     assert!(matches!(found, Score::Centipawns(-100..=100)), "{found}");
 }
 

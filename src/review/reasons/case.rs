@@ -21,6 +21,7 @@ const LONGEST_DRAW: usize = 6;
 const LONGEST_PRELUDE: usize = 2;
 const LONGEST_PERPETUAL: usize = 12;
 const LONGEST_PAWN_RUN: usize = 14;
+const CLEARLY_WORSE: i32 = -100;
 /// A greater fall in the score has a deeper cause than a pawn, a tempo or a choice of square.
 const POSITIONAL_DROP: i32 = 300;
 
@@ -156,7 +157,8 @@ impl<'a> Case<'a> {
         }
         let trade = ledger.trade(plies)?;
         // A queen for a rook and a bishop is no win, and a pawn that falls late was not missed.
-        if gain == 1 && (trade.lost != [Role::Pawn] || self.is_missed && plies > SOON_PAWN) {
+        let is_late = plies > SOON_PAWN && (0..plies).any(|ply| line.victim(ply).is_none());
+        if gain == 1 && (trade.lost != [Role::Pawn] || self.is_missed && is_late) {
             return None;
         }
         let key = ledger.key_capture(plies, &trade)?;
@@ -219,7 +221,9 @@ impl<'a> Case<'a> {
         let is_plain_capture = self.line.is_recapture(ply + 1);
         let pays = !is_plain_capture && ledger.gain(plies) >= 2 && ledger.gain(plies + 2) >= 2;
         let pawn = self.line.square_before(self.line.moves[ply].from(), ply, self.first_ply());
-        (pays && promotion(self.other, usize::MAX).is_none())
+        // A new queen that leaves its side clearly worse is no threat, but an episode.
+        let standing = if self.is_missed { self.scores[0] } else { -self.scores[1] };
+        (pays && standing > CLEARLY_WORSE && promotion(self.other, usize::MAX).is_none())
             .then_some((Event::Promotion(pawn), plies))
     }
 
@@ -231,9 +235,9 @@ impl<'a> Case<'a> {
 
     pub fn idea(self) -> Found {
         let (ply, idea) = (self.first_ply(), Idea::of(self.line, self.first_ply(), self.other)?);
-        // A small idea is not the story where a piece is won, or the error offers one.
+        // A small idea is not the story where a piece is won or offered, nor a trade where a pawn is.
         let is_quiet_error = self.drop() <= POSITIONAL_DROP
-            && self.material_difference().abs() <= 1
+            && self.material_difference().abs() <= i32::from(!matches!(idea, Idea::Trade(..)))
             && !self.offers_piece();
         (idea.is_weighty() || is_quiet_error)
             .then(|| (Event::Idea(idea, self.line.san(ply)), ply + 4))

@@ -79,6 +79,8 @@ fn each_tactic_is_named_whether_it_is_allowed_or_missed() {
          | takes a pawn, but gets the bishop on a7 trapped after b6",
         "8/8/8/3k4/p7/8/4K2P/8 w | 0 Kd3 a3 Kc3 a2 Kb2 | -800 h3 a3 Kd2 a2 Kc2 a1=Q h4 Qh1 \
          | lets the pawn on a4 promote",
+        // White still wins, so the new queen is not the story.
+        "8/8/8/3k4/p7/8/4K2P/8 w | 600 Kd3 a3 Kc3 a2 Kb2 | 200 h3 a3 Kd2 a2 Kc2 a1=Q h4 Qh1 | ",
         "startpos; d4 d5 Nf3 Bg4 h3 Bxf3 | 30 exf3 e6 Bd3 | -400 a3 Bh5 g4 Bg6 | does not take back on f3",
     ]);
 }
@@ -98,6 +100,9 @@ fn material_is_claimed_only_as_the_line_wins_it() {
         // A move that takes a pawn has not missed one.
         "4k3/8/8/p4P2/2p5/3b4/1P1N4/4K3 b; Kd7 Kf2 | 150 Kd6 Ke3 Bxf5 Kd4 Be6 Kc3 \
          | 0 Bxf5 Nxc4 a4 Ke3 Ke6 | takes a pawn, but leaves the pawn on c4 hanging to Nxc4",
+        // A pawn that a run of captures wins is no mere trade.
+        "3qk3/ppp2ppp/2nb4/4N3/3P4/8/PPP2PPP/2BQK3 b | 150 Nxe5 dxe5 Bxe5 Qxd8 Kxd8 Kd1 \
+         | 0 a6 Nf3 h6 c3 | misses a chance to win the pawn on d4",
         // An even trade loses nothing, and a pawn does not explain a lost game.
         "startpos; e4 e5 Nf3 Nc6 | 30 Bc4 Bc5 | -100 Nc3 Nd4 Nxd4 exd4 Ne2 Nf6 | ",
         "startpos; e4 e5 Nf3 | 0 Nc6 Bc4 | -900 a6 Nxe5 Nc6 Nf3 Nf6 | ",
