@@ -4,7 +4,12 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::search::Limits;
 use crate::support::StopHandle;
+
+/// Searches up to these sizes leave most of a megabyte of hash empty.
+const SMALL_NODES: u64 = 50_000;
+const SMALL_DEPTH: u32 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Timeouts {
@@ -48,6 +53,18 @@ impl PlayerSpec {
     pub fn frozen() -> Self {
         let network = concat!(env!("CARGO_MANIFEST_DIR"), "/src/nnue/frozen.nnue");
         Self { options: vec![("EvalFile".to_owned(), network.to_owned())], ..Self::default() }
+    }
+
+    /// For searches of at most these limits, each from an empty hash table. Clearing Spielmann's
+    /// usual one would take longer than a small search.
+    pub fn for_searches_of(&self, limits: &Limits) -> Self {
+        let is_small = limits.nodes.is_some_and(|nodes| nodes <= SMALL_NODES)
+            || limits.depth.is_some_and(|depth| depth <= SMALL_DEPTH);
+        let mut spec = self.clone();
+        if is_small && self.program.is_none() {
+            spec.options.insert(0, ("Hash".to_owned(), "1".to_owned()));
+        }
+        spec
     }
 
     /// The file that `start` runs, if it can be found.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 
+use rayon::prelude::*;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Tree};
 
@@ -29,21 +30,18 @@ pub fn gif(scenes: &[Scene]) -> io::Result<Vec<u8>> {
     let mut encoder = gif::Encoder::new(&mut bytes, side, side, palette.colors.as_flattened())
         .map_err(io::Error::other)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-    let mut shown = vec![UNCHANGED; usize::from(side).pow(2)];
-    for (index, scene) in scenes.iter().enumerate() {
-        let changes = pixels(scene)?.into_iter().zip(&mut shown).map(|(color, shown)| {
-            let index = palette.index_of(color);
-            if std::mem::replace(shown, index) == index { UNCHANGED } else { index }
-        });
-        let mut frame = gif::Frame::from_indexed_pixels(
-            side,
-            side,
-            changes.collect::<Vec<_>>(),
-            Some(UNCHANGED),
-        );
-        frame.delay = if index + 1 == scenes.len() { FINAL_DELAY } else { MOVE_DELAY };
-        frame.dispose = gif::DisposalMethod::Keep;
-        encoder.write_frame(&frame).map_err(io::Error::other)?;
+    let (mut shown, mut left) = (Vec::new(), scenes.len());
+    let mut add_frame = |picture: io::Result<Vec<Rgb>>| {
+        let picture = picture?;
+        let mut frame = palette.frame_of_changes(&shown, &picture);
+        (shown, left) = (picture, left - 1);
+        frame.delay = if left == 0 { FINAL_DELAY } else { MOVE_DELAY };
+        encoder.write_frame(&frame).map_err(io::Error::other)
+    };
+    // Pictures are large, so only a few are painted ahead.
+    for scenes in scenes.chunks(16) {
+        let pictures: Vec<_> = scenes.par_iter().map(pixels).collect();
+        pictures.into_iter().try_for_each(&mut add_frame)?;
     }
     drop(encoder);
     Ok(bytes)
@@ -76,7 +74,9 @@ impl Palette {
         let mut counts: HashMap<Rgb, u32> = HashMap::new();
         let with_check = scenes.iter().find(|scene| scene.position.is_check());
         for scene in scenes.iter().take(6).chain(with_check) {
-            pixels(scene)?.into_iter().for_each(|color| *counts.entry(color).or_default() += 1);
+            for run in pixels(scene)?.chunk_by(|a, b| a == b) {
+                *counts.entry(run[0]).or_default() += run.len() as u32;
+            }
         }
         let mut by_count: Vec<(u32, Rgb)> =
             counts.into_iter().map(|(color, count)| (count, color)).collect();
@@ -91,6 +91,24 @@ impl Palette {
         }
         colors.resize(256, [0; 3]);
         Ok(Self { colors, nearest: HashMap::new() })
+    }
+
+    /// The rows from the first that differs to the last. `shown` is empty before the first frame.
+    fn frame_of_changes(&mut self, shown: &[Rgb], picture: &[Rgb]) -> gif::Frame<'static> {
+        let side = GIF_PIXELS as usize;
+        let differs = |row: &usize| {
+            let places = row * side..(row + 1) * side;
+            shown.get(places.clone()) != picture.get(places)
+        };
+        let (top, bottom) = ((0..side).find(differs), (0..side).rfind(differs));
+        let (top, bottom) = (top.unwrap_or(0), bottom.unwrap_or(0) + 1);
+        let indices = (top * side..bottom * side).map(|place| {
+            let color = picture[place];
+            if shown.get(place) == Some(&color) { UNCHANGED } else { self.index_of(color) }
+        });
+        let (height, indices) = ((bottom - top) as u16, Vec::from_iter(indices));
+        let frame = gif::Frame::from_indexed_pixels(side as u16, height, indices, Some(UNCHANGED));
+        gif::Frame { top: top as u16, dispose: gif::DisposalMethod::Keep, ..frame }
     }
 
     fn index_of(&mut self, color: Rgb) -> u8 {
@@ -116,5 +134,21 @@ mod tests {
         let bytes = gif(&scenes).unwrap();
         let frames = gif::Decoder::new(bytes.as_slice()).unwrap().into_iter();
         assert_eq!(frames.map(|frame| frame.unwrap().delay).collect::<Vec<_>>(), [90, 90, 400]);
+    }
+
+    #[test]
+    fn the_frames_add_up_to_the_last_position() {
+        let scenes = ["", "e4", "e4", "e4 Nf6"];
+        let scenes = scenes.map(|moves| Scene::of_game(&Game::parse("startpos", moves), false));
+        let (bytes, side) = (gif(&scenes).unwrap(), GIF_PIXELS as usize);
+        let mut screen = vec![UNCHANGED; side * side];
+        for frame in gif::Decoder::new(bytes.as_slice()).unwrap() {
+            let frame = frame.unwrap();
+            let pixels = screen[usize::from(frame.top) * side..].iter_mut().zip(&*frame.buffer);
+            pixels.filter(|it| *it.1 != UNCHANGED).for_each(|(shown, &new)| *shown = new);
+        }
+        let mut palette = Palette::for_scenes(&scenes).unwrap();
+        let last = pixels(&scenes[3]).unwrap().into_iter().map(|it| palette.index_of(it));
+        assert!(last.eq(screen));
     }
 }

@@ -73,6 +73,7 @@ impl Engines {
         stop: &StopHandle,
     ) -> Result<Self, EngineFault> {
         let ((returns, idle), mut has_multi_pv) = (mpsc::channel(), true);
+        let spec = spec.for_searches_of(&Effort::Deepest.limits(limits));
         for _ in 0..count {
             let player = spec.start()?;
             has_multi_pv &= player.has_option("MultiPV");

@@ -205,7 +205,8 @@ impl Args {
         let encoding = self.dialect.dialect().encoding;
         let (count, problems) = (Problem::count(path, encoding)?, Problem::all(path, encoding)?);
         let threads = self.threads.count().min(count.unwrap_or(usize::MAX));
-        let analysers = (0..threads).map(|_| Analyser::start(&self.engine.choice(), 1, self.lines));
+        let engine = self.engine.choice().for_searches_of(&limits);
+        let analysers = (0..threads).map(|_| Analyser::start(&engine, 1, self.lines));
         let mut analysers = analysers.collect::<Result<Vec<_>, _>>()?;
 
         let (bar, mut tally) = (Bar::new(), Tally::default());

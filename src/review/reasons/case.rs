@@ -157,7 +157,8 @@ impl<'a> Case<'a> {
         }
         let trade = ledger.trade(plies)?;
         // A queen for a rook and a bishop is no win, and a pawn that falls late was not missed.
-        let is_late = plies > SOON_PAWN && (0..plies).any(|ply| line.victim(ply).is_none());
+        let is_late = plies > SOON_PAWN
+            && line.turns(self.winner(), 0..plies).any(|ply| line.victim(ply).is_none());
         if gain == 1 && (trade.lost != [Role::Pawn] || self.is_missed && is_late) {
             return None;
         }
@@ -170,6 +171,12 @@ impl<'a> Case<'a> {
             return None;
         }
         let (role, capture) = (line.victim(key)?, line.moves[key]);
+        let is_late_recapture = !self.is_missed
+            && capture.to() == line.moves[0].to()
+            && line.victim(0).is_some_and(|it| ledger.from == 1 && it.pawns() >= gain);
+        if is_late_recapture || self.other_line_wins_by(capture, role) {
+            return None;
+        }
         let motif = self.motif(key, gain);
         let is_plain = matches!(motif, Motif::HangingPiece | Motif::ThreatIgnored);
         let square = line.square_before(capture.capture_square(), key, self.first_ply());
@@ -188,6 +195,14 @@ impl<'a> Case<'a> {
             win.trade.in_return.clear();
         }
         Some((Event::Win(win), plies))
+    }
+
+    /// Whether the other line soon has this capture too, and it is not taken back.
+    fn other_line_wins_by(self, capture: Move, victim: Role) -> bool {
+        let other = self.other;
+        other.turns(self.winner(), 0..SOON_PAWN).any(|ply| {
+            other.moves[ply] == capture && other.victim(ply) == Some(victim) && !other.is_taken(ply)
+        })
     }
 
     /// How the capture at the ply `key` comes to win `gain` pawns.

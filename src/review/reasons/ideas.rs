@@ -132,7 +132,7 @@ impl Idea {
 /// A choice that the played move makes one way, and the better move the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
-    /// This piece is given for less than its worth, and the better move gives nothing.
+    /// This piece is given for less than its worth, and the better line keeps it.
     Sacrifices(Role),
     /// An even trade of this piece, which the better line keeps.
     Trades(Role),
@@ -157,7 +157,7 @@ impl Choice {
             }
             _ if piece.role() == Role::Pawn => None,
             _ if line.is_taken(0) && see(position, played) <= -2 && see(position, best) >= 0 => {
-                taken.map(|_| Self::Sacrifices(piece.role()))
+                taken.filter(|_| later == now).map(|_| Self::Sacrifices(piece.role()))
             }
             _ if is_traded && later == now => Some(Self::Trades(piece.role())),
             (None, None) if is_attacked && played.from() == best.from() => {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::variation::{Variation, captures, material_lead, passed, see, threatens_mate};
-use crate::chess::{Color, Move, Role};
+use crate::chess::{Color, Position, Role};
 
 /// A longer line is too much to ask of a reader, and too unsure to prove anything.
 const LONGEST_PROOF: usize = 11;
@@ -14,6 +14,8 @@ const AFTERMATH: usize = 6;
 /// The loser's first reply is at this ply or before. It has to meet the point of the line, so a
 /// move that seems to save everything there is taken to fail.
 const FIRST_REPLY: usize = 2;
+/// A loser who has more free moves than this is not being forced.
+const MOST_FREE_MOVES: usize = 2;
 
 /// What one side wins in a line, counted from the ply `from`.
 #[derive(Clone, Copy)]
@@ -40,7 +42,11 @@ impl Ledger<'_> {
     pub fn proof(self) -> Option<usize> {
         let mut replies = self.line.turns(!self.winner, 1..LONGEST_PROOF);
         let gift = replies.find(|&ply| self.is_sacrifice(ply) || self.is_left_by_choice(ply));
-        let last = gift.map_or(LONGEST_PROOF, |ply| ply + 1);
+        let is_free =
+            |&ply: &usize| self.line.victim(ply).is_none() && !self.line.at(ply).is_check();
+        let leisure =
+            self.line.turns(!self.winner, 1..LONGEST_PROOF).filter(is_free).nth(MOST_FREE_MOVES);
+        let last = gift.into_iter().chain(leisure).min().map_or(LONGEST_PROOF, |ply| ply + 1);
         let forced: Vec<usize> = self.settled_plies().filter(|&ply| ply <= last).collect();
         let most = forced.iter().map(|&ply| self.gain(ply)).max()?;
         forced.into_iter().find(|&ply| match self.gain(ply) {
@@ -80,14 +86,15 @@ impl Ledger<'_> {
         (ply..=ply + plies).map(|ply| self.gain(ply)).max().unwrap_or(0)
     }
 
-    /// Whether a move gives up more than was threatened.
+    /// Whether a move gives up more than was threatened, or than had to be lost.
     fn is_sacrifice(self, ply: usize) -> bool {
         let (position, mv) = (self.line.at(ply), self.line.moves[ply]);
         let (Some(threats), cost @ 1..) = (passed(position), -see(position, mv)) else {
             return false;
         };
+        let is_more = captures(&threats).all(|threat| see(&threats, threat) < cost);
         self.line.is_taken(ply)
-            && captures(&threats).all(|threat| see(&threats, threat) < cost)
+            && (is_more || can_keep_everything(position))
             && threats.legal_moves().iter().all(|threat| threat.promotion().is_none())
             && !threatens_mate(position)
     }
@@ -95,15 +102,10 @@ impl Ledger<'_> {
     /// Whether a later reply leaves a piece to be taken, though another move would keep everything.
     fn is_left_by_choice(self, ply: usize) -> bool {
         let (position, after) = (self.line.at(ply), self.line.at(ply + 1));
-        let keeps_everything = |&mv: &Move| {
-            let after = position.after(mv);
-            let is_harmless = |reply| see(&after, reply) <= 0 && !after.after(reply).is_checkmate();
-            !after.is_check() && after.legal_moves().into_iter().all(is_harmless)
-        };
         ply > FIRST_REPLY
             && self.line.victim(ply).is_none()
             && self.line.moves.get(ply + 1).is_some_and(|&next| see(after, next) > 0)
-            && position.legal_moves().iter().any(keeps_everything)
+            && can_keep_everything(position)
     }
 
     /// `None` if a pawn promotes and stays, which no list of captures describes.
@@ -148,6 +150,14 @@ impl Ledger<'_> {
         let is_clear = |&&ply: &&usize| !(ply > 0 && is_even(ply) || is_even(ply + 1));
         candidates.iter().find(is_clear).or(candidates.last()).copied()
     }
+}
+
+/// Whether the side to move has a move, other than a check, after which nothing can be won at once.
+fn can_keep_everything(position: &Position) -> bool {
+    position.legal_moves().into_iter().map(|mv| position.after(mv)).any(|after| {
+        let is_harmless = |reply| see(&after, reply) <= 0 && !after.after(reply).is_checkmate();
+        !after.is_check() && after.legal_moves().into_iter().all(is_harmless)
+    })
 }
 
 /// The pieces that the loser has lost, and got in return, with even trades struck out.

@@ -103,6 +103,20 @@ fn material_is_claimed_only_as_the_line_wins_it() {
         // A pawn that a run of captures wins is no mere trade.
         "3qk3/ppp2ppp/2nb4/4N3/3P4/8/PPP2PPP/2BQK3 b | 150 Nxe5 dxe5 Bxe5 Qxd8 Kxd8 Kd1 \
          | 0 a6 Nf3 h6 c3 | misses a chance to win the pawn on d4",
+        // The pawn on g2 falls in both lines.
+        "4Rbr1/1p1k4/3p4/8/8/8/PPP3PP/1K1R4 w | 560 Rde1 Rxg2 Rxf8 Rg7 a3 Kc7 \
+         | 300 Re4 Rxg2 h4 Be7 a3 Kc7 | misses a chance to win the bishop on f8 for a pawn",
+        // The attacked rook could simply retreat, so the other is given by choice.
+        "6k1/4qp2/2p1p3/3nR3/8/8/5PPP/3R2K1 b | -70 Qf6 Rdxd5 cxd5 Re3 Kg7 h3 | -270 Kg7 Ree1 Kg8 h3 | ",
+        // Black has three free moves before the rook goes.
+        "r3k2r/1p3p1p/p2p2p1/3PbqB1/8/8/PP3PPP/R2Q1RK1 w kq | 110 f4 h5 Qa4 b5 Qb4 O-O Be7 Bf6 Bxf8 Rxf8 a3 \
+         | -110 Qa4 b5 Qb4 Qxg5 f4 Bxf4 Qxf4 Qxf4 Rxf4 Kd7 a3 | ",
+        // A pawn that is taken back a move later is not lost.
+        "r2qkbnr/pp1b1ppp/2n1p3/1BppP3/3P4/2P2N2/PP3PPP/RNBQK2R b KQkq | 150 a6 Bxc6 Bxc6 O-O \
+         | 40 cxd4 Bxc6 Bxc6 Nxd4 Bc5 O-O | ",
+        // The bishop is lost in both lines.
+        "r2qk2r/ppp3pp/3b1p2/3pp1B1/2PP4/N2bPP2/PP4PP/R2Q1RK1 w kq | 160 Qxd3 fxg5 dxe5 Bxe5 \
+         | 50 Bxf6 Qxf6 Qxd3 exd4 exd4 | ",
         // An even trade loses nothing, and a pawn does not explain a lost game.
         "startpos; e4 e5 Nf3 Nc6 | 30 Bc4 Bc5 | -100 Nc3 Nd4 Nxd4 exd4 Ne2 Nf6 | ",
         "startpos; e4 e5 Nf3 | 0 Nc6 Bc4 | -900 a6 Nxe5 Nc6 Nf3 Nf6 | ",
