@@ -174,7 +174,12 @@ impl<'a> Case<'a> {
         let is_late_recapture = !self.is_missed
             && capture.to() == line.moves[0].to()
             && line.victim(0).is_some_and(|it| ledger.from == 1 && it.pawns() >= gain);
-        if is_late_recapture || self.other_line_wins_by(capture, role) {
+        // Where both sides take pieces on different squares, the pawn is only the small change.
+        let opens_exchange = |&ply: &usize| {
+            line.victim(ply).is_some_and(|it| it != Role::Pawn) && !line.is_recapture(ply)
+        };
+        let is_by_product = gain == 1 && (0..key).filter(opens_exchange).count() > 1;
+        if is_late_recapture || is_by_product || self.other_line_wins_by(capture, role) {
             return None;
         }
         let motif = self.motif(key, gain);
@@ -222,6 +227,7 @@ impl<'a> Case<'a> {
         match (line.is_recapture(key) || 2 * won <= gain || won > gain + gain / 2, was_threatened) {
             (true, _) => Motif::Material,
             (false, true) => Motif::ThreatIgnored,
+            (false, false) if line.is_taken(key) => Motif::Material,
             (false, false) => Motif::HangingPiece,
         }
     }

@@ -117,6 +117,11 @@ fn material_is_claimed_only_as_the_line_wins_it() {
         // The bishop is lost in both lines.
         "r2qk2r/ppp3pp/3b1p2/3pp1B1/2PP4/N2bPP2/PP4PP/R2Q1RK1 w kq | 160 Qxd3 fxg5 dxe5 Bxe5 \
          | 50 Bxf6 Qxf6 Qxd3 exd4 exd4 | ",
+        // A rook that costs a bishop does not hang.
+        "5rk1/6p1/8/2B5/8/8/6PP/R5K1 w | 500 Bxf8 Kxf8 h3 Kg8 | 300 Be3 Re8 Kf2 Kf7 \
+         | misses a chance to win the rook on f8 for a bishop",
+        // The pawn is the small change of a knight for a bishop.
+        "6k1/6bp/6p1/6B1/4n2P/8/8/2RQK3 b | -200 Kh8 Qd2 Kg8 Qd1 | -300 Nc3 Qd2 h6 Rxc3 hxg5 hxg5 Kh7 Rc7 | ",
         // An even trade loses nothing, and a pawn does not explain a lost game.
         "startpos; e4 e5 Nf3 Nc6 | 30 Bc4 Bc5 | -100 Nc3 Nd4 Nxd4 exd4 Ne2 Nf6 | ",
         "startpos; e4 e5 Nf3 | 0 Nc6 Bc4 | -900 a6 Nxe5 Nc6 Nf3 Nf6 | ",
