@@ -25,7 +25,7 @@ use crate::formats::{self, Book, SyzygyFiles};
 use crate::nnue::{Network, Simd};
 use crate::search::{
     Limits, Report, Reservation, Score, SearchEvent, TablebaseProbe, Task, TranspositionTable,
-    material, static_evaluation, wdl,
+    static_evaluation, wdl,
 };
 use crate::support::StopHandle;
 use crate::support::memory::OutOfMemory;
@@ -342,8 +342,7 @@ impl Engine {
         let mut task = Task::new(game, limits, self.network_in_use(), Arc::clone(&self.tt));
         if !self.is_analysis(&task.limits) {
             let pawns = self.settings.whole_contempt() as f64 / 100.0;
-            let start = Position::start();
-            task.contempt = material::scaled(wdl::value_of(pawns, &start), &start);
+            task.contempt = wdl::value_of(pawns, game.position());
             if let Some(mv) = self.book_move(game) {
                 task.limits.moves = vec![mv];
                 task.limits.soft_nodes = task.limits.depth.is_none().then_some(BOOK_MOVE_NODES);

@@ -399,6 +399,10 @@ fn contempt_decides_on_a_repetition_and_leaves_analysis_alone() {
     assert!(!repeats(&mut proud) && repeats(&mut timid));
     assert!(matches!(lines(&mut timid, &game, &limits)[0].score, Score::Centipawns(95..=105)));
 
+    // A centipawn is more of the network's units in an ending.
+    let ending = Game::parse("6k1/5p2/8/8/8/8/5P2/6K1 w", "Kh1 Kh8 Kg1 Kg8 Kh1 Kh8 Kg1");
+    assert!(matches!(lines(&mut timid, &ending, &limits)[0].score, Score::Centipawns(95..=110)));
+
     let analysis = |mut engine: Engine| {
         engine.set_option("UCI_AnalyseMode", "true").unwrap();
         // Only the hash table is left of any earlier search.

@@ -28,7 +28,8 @@ impl Search<'_> {
             .evaluations
             .get_or_insert(network, position, || self.accumulators.evaluate(network, position));
         let contempt = if ply.is_multiple_of(2) { self.task.contempt } else { -self.task.contempt };
-        let raw = judged(knowledge, material::scaled(output, position) + contempt);
+        // Scaled with the rest, contempt also keeps pieces on the board.
+        let raw = judged(knowledge, material::scaled(output + contempt, position));
         let clock = i32::from(position.halfmove_clock().min(100));
         let faded = raw * (256 - clock) / 256;
         let correction = knowledge.damp(correction.amount());

@@ -76,7 +76,7 @@ impl Search<'_> {
         let is_certain_draw =
             value == DRAW && (is_in_tables || position.is_insufficient_material());
         let is_certain = is_certain_draw || is_decisive(value);
-        let value = if is_certain { value } else { unscaled(value - self.task.contempt, position) };
+        let value = if is_certain { value } else { unscaled(value, position) - self.task.contempt };
         Report {
             rank,
             depth: root_move.depth as u32,
