@@ -1,5 +1,7 @@
 //! The quantised weights, and the output layer.
 
+use std::sync::LazyLock;
+
 use super::policy::Policy;
 use super::simd::{Block, NarrowBlock, Simd};
 use super::{ACTIVATION_ONE, Architecture, OUTPUT_ONE, SCALE, Tensor};
@@ -34,10 +36,15 @@ impl Network {
         self.checksum
     }
 
-    /// The one that it has learned, or else a few rules of thumb.
+    /// Its own, or else the built-in network's tables, on which the search's pruning relies.
     #[inline(always)]
     pub fn policy(&self) -> &Policy {
-        self.policy.as_ref().unwrap_or_else(|| Policy::untrained())
+        static LENT: LazyLock<Policy> = LazyLock::new(|| {
+            // A build may embed a network that has no policy either.
+            let lender = Some(Network::embedded()).filter(|it| it.policy.is_some());
+            lender.unwrap_or_else(Network::frozen).policy().without_head()
+        });
+        self.policy.as_ref().unwrap_or_else(|| &LENT)
     }
 
     pub fn learned_policy(&self) -> Option<&Policy> {

@@ -19,7 +19,7 @@ const RICH: Architecture =
 
 /// A small network that never changes, for tests that must not depend on the built-in one.
 pub fn frozen() -> Arc<Network> {
-    Network::from_bytes(VERSION_1).unwrap().into()
+    Network::from_bytes(VERSION_1).unwrap().with_policy(Network::frozen().policy()).into()
 }
 
 fn random_network() -> Arc<Network> {
@@ -109,6 +109,13 @@ fn a_network_of_each_version_opens_whole_and_is_written_as_the_newest() {
             assert_eq!([Position::start(), a_queen_up].map(|it| network.evaluate(&it)), expected);
         }
     }
+}
+
+#[test]
+fn a_network_without_a_policy_borrows_the_built_in_tables() {
+    let (old, tables) = (Network::from_bytes(VERSION_2).unwrap(), policy::PolicyTensor::Tables);
+    assert_eq!(old.policy().integers(tables), Network::embedded().policy().integers(tables));
+    assert!(old.learned_policy().is_none() && !old.policy().has_head());
 }
 
 #[test]

@@ -89,7 +89,8 @@ fn weights_keep_their_precision_beside_their_own_network_only() {
     assert!(Model::from_network(&model.save(Replacement::new(&path).unwrap()).unwrap()) != model);
     assert!(Model::load(&path, &Silent).unwrap() == model);
     fs::copy(fixture("version-1.nnue"), &path).unwrap();
-    assert!(Model::load(&path, &Silent).unwrap() == Model::from_network(&frozen()));
+    let copied = load_network(&path).unwrap();
+    assert!(Model::load(&path, &Silent).unwrap() == Model::from_network(&copied));
 }
 
 #[test]

@@ -7,14 +7,11 @@ use crate::chess::{Bitboard, Color, Piece, Position, Role, Square, attacks};
 use crate::nnue::inputs::{Perspective, threats};
 use crate::nnue::{Architecture, Simd};
 
-/// The two lowest marks say how safe the square is for the role.
+/// The two lowest marks say how safe the square is for the role: unattacked (0), attacked and
+/// defended (1), attacked and undefended (2), or attacked by a lesser piece (3).
 pub const SAFETY: u8 = 3;
-pub const UNATTACKED: u8 = 0;
-/// After attacked and defended (1), and attacked and undefended (2).
-pub const ATTACKED_BY_LESSER: u8 = 3;
-pub const CHECKS: u8 = 1 << 2;
-/// Bits 3 to 5 are for attacking a larger piece, attacking a loose one, and defending a hanging
-/// one. Bit 7 is for a square that two roles attack.
+/// Bits 2 to 5 are for checking, attacking a larger piece, attacking a loose one, and defending a
+/// hanging one. Bit 7 is for a square that two roles attack.
 const GUARDS: u8 = 1 << 6;
 
 /// The first row of each table. The columns are marks, unless a comment names others.

@@ -8,7 +8,6 @@ pub mod inputs;
 mod tests;
 
 use std::ops::RangeInclusive;
-use std::sync::LazyLock;
 
 use self::inputs::{Cell, Origin, Tactics, VECTORS, cell, rows};
 use super::simd::{Block, LANES, QuadBlock, Simd};
@@ -86,33 +85,6 @@ struct Head {
 }
 
 impl Policy {
-    /// What a network without a policy plays by: flee from a lesser attacker, do not walk into
-    /// one, and give safe checks.
-    pub fn untrained() -> &'static Self {
-        static UNTRAINED: LazyLock<Policy> = LazyLock::new(|| {
-            let mut tables: Box<Tables> = memory::boxed_array(0);
-            for (role, marks) in
-                Role::ALL.into_iter().flat_map(|it| (0..=255).map(move |m| (it, m)))
-            {
-                let safety = marks & inputs::SAFETY;
-                let is_in_danger = match role {
-                    Role::Knight | Role::Bishop => safety == inputs::ATTACKED_BY_LESSER,
-                    Role::Rook | Role::Queen => safety != inputs::UNATTACKED,
-                    Role::Pawn | Role::King => false,
-                };
-                let is_safe_check = marks & inputs::CHECKS != 0 && safety == inputs::UNATTACKED;
-                let mut set = |row, logit| tables[usize::from(cell(row, marks))] = logit;
-                set(rows::ORIGIN + role as u8, 460 * i16::from(is_in_danger));
-                for guards in 0..2 {
-                    let logit = 800 * i16::from(is_safe_check) - 230 * i16::from(is_in_danger);
-                    set(rows::TARGET + 2 * role as u8 + guards, logit);
-                }
-            }
-            Policy { tables, head: None }
-        });
-        &UNTRAINED
-    }
-
     /// `integers` gives each tensor whole, or `None` for those of a head that is not there.
     pub fn from_tensors(integers: impl Fn(PolicyTensor) -> Option<Vec<i16>>) -> Option<Self> {
         let mut tables: Box<Tables> = memory::boxed_array(0);

@@ -1,11 +1,15 @@
 use proptest::prelude::*;
 
-use super::inputs::{ATTACKED_BY_LESSER, CHECKS, SAFETY, UNATTACKED};
+use super::inputs::SAFETY;
 use super::*;
 use crate::chess::tests::{random_games, seeded};
 use crate::chess::{Move, MoveKind, Position};
 use crate::nnue::tests::VERSION_3;
 use crate::nnue::{Accumulators, Network};
+
+const UNATTACKED: u8 = 0;
+const ATTACKED_BY_LESSER: u8 = 3;
+const CHECKS: u8 = 1 << 2;
 
 impl Network {
     /// A quiet move's logit, found as the search finds it.
