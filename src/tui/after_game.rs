@@ -64,7 +64,10 @@ impl Coach {
     ) -> Result<(), TuiError> {
         let record = match Record::open(self.record.clone()) {
             Ok(record) => record,
-            Err(cause) => return Ok(session.say(cause)),
+            Err(cause) => {
+                session.say(cause);
+                return Ok(());
+            }
         };
         let player = session.pupil().map(|side| game.players()[side.index()].to_owned());
         let (good_moves, is_for_practice) = (GoodMoves::ForMistakes, true);
@@ -73,7 +76,8 @@ impl Coach {
         let puzzles = review::puzzles(&review, player.as_deref(), usize::MAX);
         let puzzles = Vec::from_iter((1..).zip(puzzles.into_iter().filter_map(Puzzle::of)));
         if puzzles.is_empty() {
-            return Ok(session.say("There is no mistake to practise"));
+            session.say("There is no mistake to practise");
+            return Ok(());
         }
         let mut practice =
             Practice::new(puzzles, Judge::start(&self.engine, &self.limits)?, record, false);

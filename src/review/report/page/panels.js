@@ -53,7 +53,8 @@ function errorParts(error) {
   const retry = error.retry && action("Try again", actions.retry);
   return [
     !isShown && element("p", {}, retry, action("Show the answer", actions.answer)),
-    error.reply && element("p", {}, view.node === error ? "Reply:" : `Reply to ${error.san}:`, ...lineParts(error.reply)),
+    error.reply &&
+      element("p", {}, view.node === error ? "Reply:" : `Reply to ${error.san}:`, ...lineParts(error.reply)),
     isShown && element("p", {}, moveButton(error.answer, "Better:"), ...lineParts(error.better)),
     isShown && retry,
   ];
