@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fits the two constants of `Scale::SPIELMANN` in src/review/chances.rs.
+"""Fits the three constants of `Scale::of_spielmann` in src/review/chances.rs.
 
 They bring the change in our winning chances, from each position to the next, closest to that of
 the games' [%eval] comments. The marks are made of those changes.
@@ -10,9 +10,18 @@ import itertools
 import math
 from pathlib import Path
 
-from review_agreement import FAR_BEYOND_WINNING, chances, counted_chances, first_games, our_moves
+import chess
+from review_agreement import FAR_BEYOND_WINNING, chances, counted_chances, first_games, timed_moves
 
-Reading = tuple[float, float]
+# Our score in pawns, the phase, and the judge's chances.
+Reading = tuple[float, float, float]
+PAWNS = [0, 1, 3, 3, 5, 9, 0]
+
+
+def phase(board: chess.Board) -> float:
+    """As `WinModel::phase`: from 0 with little material to 1 with all of it."""
+    material = sum(PAWNS[piece.piece_type] for piece in board.piece_map().values())
+    return (min(max(material, 10), 78) - 10) / 68
 
 
 def main() -> None:
@@ -20,33 +29,34 @@ def main() -> None:
     parser.add_argument("pgn", type=Path)
     parser.add_argument("--spielmann", default="target/release/spielmann")
     parser.add_argument("--games", type=int, default=30)
+    parser.add_argument("--cache", type=Path, default=Path("target/judge"))
     args, flags = parser.parse_known_args()
 
-    games = first_games(args.pgn, args.games, needs_scores=True)
-    moves = our_moves(args.spielmann, games, flags)
-    # Our score in pawns and the judge's chances, before a move and after it.
     steps: list[tuple[Reading, Reading]] = []
-    for number, game in enumerate(games, 1):
-        scores = (moves[number, ply]["score"].get("cp") for ply in itertools.count(1))
-        readings = [
-            (ours / 100, counted_chances(theirs)) if ours is not None and theirs else None
-            for theirs, ours in zip((node.eval() for node in game.mainline()), scores)
-        ]
+    for game in first_games(args.pgn, args.games, needs_scores=True):
+        readings: list[Reading | None] = []
+        for node, move in zip(game.mainline(), timed_moves(args, game, flags)[1]):
+            ours, theirs = move["score"].get("cp"), node.eval()
+            if ours is None or not theirs:
+                readings.append(None)
+            else:
+                readings.append((ours / 100, phase(node.board()), counted_chances(theirs)))
         steps += [(old, new) for old, new in itertools.pairwise(readings) if old and new]
 
-    def error(factor: float, exponent: float) -> float:
-        def excess(pawns: float, target: float) -> float:
+    def error(least: float, most: float, exponent: float) -> float:
+        def excess(pawns: float, phase: float, target: float) -> float:
+            factor = least + (most - least) * phase
             centipawns = min(100 * factor * abs(pawns) ** exponent, FAR_BEYOND_WINNING)
             return chances(math.copysign(centipawns, pawns)) - target
 
         return math.sqrt(sum((excess(*new) - excess(*old)) ** 2 for old, new in steps) / len(steps))
 
-    grid = ((factor / 20, exponent / 20) for factor in range(6, 61) for exponent in range(10, 27))
-    factor, exponent = min(grid, key=lambda it: error(*it))
-    print(f"factor: {factor:.2f}, exponent: {exponent:.2f}")
+    grid = itertools.product(range(16, 61, 2), range(12, 29), range(14, 23))
+    best = min(([number / 20 for number in it] for it in grid), key=lambda it: error(*it))
+    print(f"factors: {best[:2]}, exponent: {best[2]}")
     print(
-        f"{len(steps)} moves; their losses differ by {error(factor, exponent):.1f} points"
-        f" (root mean square), and by {error(1, 1):.1f} without a scale"
+        f"{len(steps)} moves; their losses differ by {error(*best):.2f} points"
+        f" (root mean square), and by {error(1, 1, 1):.2f} without a scale"
     )
 
 

@@ -1,7 +1,8 @@
 //! Winning chances, and the marks for losing them.
 
-use crate::chess::Move;
+use crate::chess::{Move, Position};
 use crate::search::Score;
+use crate::search::wdl::{self, WinModel};
 
 /// A logistic curve with this slope per centipawn fits games between people, who convert an
 /// advantage far less surely than an engine does. The centipawns are Stockfish's.
@@ -21,12 +22,16 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// As scripts/review_scale.py fits it for the built-in network.
-    pub const SPIELMANN: Self = Self { factor: 1.15, exponent: 0.85 };
     pub const STANDARD: Self = Self { factor: 1.0, exponent: 1.0 };
 
-    pub fn of_engine(name: &str) -> Self {
-        if name.starts_with("Spielmann") { Self::SPIELMANN } else { Self::STANDARD }
+    pub fn of_engine(name: &str, position: &Position) -> Self {
+        if name.starts_with("Spielmann") { Self::of_spielmann(position) } else { Self::STANDARD }
+    }
+
+    /// As scripts/review_scale.py fits it for the built-in network, whose pawns are dearer than
+    /// Stockfish's once the pieces are gone.
+    fn of_spielmann(position: &Position) -> Self {
+        Self { factor: wdl::between([2.1, 0.95], WinModel::phase(position)), exponent: 0.85 }
     }
 
     fn apply(self, centipawns: i32) -> i32 {
@@ -166,7 +171,9 @@ mod tests {
         let lines = [100, -400].map(|it| line(it, Scale { factor: 1.5, exponent: 0.5 }));
         assert_eq!(lines.each_ref().map(ScoredLine::capped_centipawns), [150, -300]);
         assert_eq!(lines[0].score, Score::Centipawns(100));
-        assert_eq!(Scale::of_engine(crate::uci::NAME), Scale::SPIELMANN);
-        assert_eq!(Scale::of_engine("Stockfish 15.1"), Scale::STANDARD);
+        let (start, ending) = (Position::start(), "4k3/pp6/8/8/8/8/PP6/4K3 w".parse().unwrap());
+        let ours = |position| Scale::of_engine(crate::uci::NAME, position).apply(100);
+        assert!(ours(&ending) > ours(&start));
+        assert_eq!(Scale::of_engine("Stockfish 15.1", &ending), Scale::STANDARD);
     }
 }

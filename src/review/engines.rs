@@ -118,7 +118,7 @@ impl Engines {
         player.new_game()?;
         let reports =
             player.finished_lines(&query.game, &query.effort.limits(&self.limits), &self.stop)?;
-        let scale = Scale::of_engine(player.name());
+        let scale = Scale::of_engine(player.name(), query.game.position());
         let lines = reports.into_iter().map(|it| ScoredLine::new(it.score, it.line, scale));
         Ok(lines.collect())
     }

@@ -71,7 +71,7 @@ pub fn permille(value: i32, position: &Position) -> [u16; 3] {
     [wins, 1000_u16.saturating_sub(wins + losses), losses]
 }
 
-fn between([low, high]: [f64; 2], phase: f64) -> f64 {
+pub fn between([low, high]: [f64; 2], phase: f64) -> f64 {
     low + (high - low) * phase
 }
 
