@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Makes the npm package, target/npm/spielmann-VERSION.tgz. See docs/embedding.md.
-# Needs Node, and Rust with the target wasm32-unknown-unknown.
+# Needs Node.js 26, and Rust with the target wasm32-unknown-unknown. Arguments go to Cargo.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 target=$PWD/target/wasm package=$PWD/target/npm/package
@@ -13,7 +13,7 @@ done
 # The longest lines need more than the usual megabyte of stack.
 RUSTFLAGS="-Ctarget-feature=+simd128 -Clink-arg=-zstack-size=4194304 --remap-path-prefix=$HOME=" \
     cargo rustc --locked --release --lib --crate-type cdylib --no-default-features \
-    --target wasm32-unknown-unknown --target-dir "$target" "${for_download[@]}"
+    --target wasm32-unknown-unknown --target-dir "$target" "${for_download[@]}" "$@"
 cargo run --locked --manifest-path web/bindgen/Cargo.toml --example bindgen --target-dir "$target" -- \
     "$target/wasm32-unknown-unknown/release/spielmann.wasm" web/build
 
@@ -25,7 +25,7 @@ npx tsc
 npx tsc --project example
 bundle=(npx esbuild --bundle --target=es2022 --log-level=warning)
 "${bundle[@]}" src/worker.ts --outfile="$package/spielmann.js"
-"${bundle[@]}" src/{node,thread,cli}.ts --platform=node --outdir="$package"
+"${bundle[@]}" src/{node,thread,cli}.ts --platform=node --target=node26 --outdir="$package"
 "${bundle[@]}" example/example.{ts,css} --outdir="$package"
 cp build/spielmann_bg.wasm "$package/spielmann.wasm"
 cp manifest.json "$package/package.json"

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds Spielmann for Windows and checks under Wine that it keeps users' files whole.
-# Needs Debian's wine, wine64 and gcc-mingw-w64-x86-64-win32, and either rustup's
-# x86_64-pc-windows-gnu target or micromamba, which fetches the source of the standard library.
+# Needs Debian's wine, wine64 and gcc-mingw-w64-x86-64-win32, and rustup's
+# x86_64-pc-windows-gnu target.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -10,32 +10,8 @@ work=$PWD/target/wine
 program=$work/$target/debug/spielmann.exe
 export WINEPREFIX=$work/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree=;mshtml='
 
-# A copy of the toolchain that holds the standard library's source and start-up files.
-prepare_toolchain() {
-    local library=$work/toolchain/lib/rustlib file
-    [[ -f $library/$target/lib/rsend.o ]] && return
-    micromamba create -qy -p "$work/rust-src" -c conda-forge --no-deps \
-        "rust-src=$(rustc -V | cut -d' ' -f2)"
-    mkdir -p "$work/toolchain"
-    cp -a "$(rustc --print sysroot)"/{bin,lib} "$work/toolchain"
-    mkdir -p "$library/$target/lib"
-    [[ -e $library/src ]] || ln -s "$work/rust-src/lib/rustlib/src" "$library/src"
-    for file in rsbegin rsend; do
-        "$work/toolchain/bin/rustc" --target $target --emit=obj -o "$library/$target/lib/$file.o" \
-            "$library/src/rust/library/rtstartup/$file.rs"
-    done
-}
-
 build() {
-    local cargo=(cargo build --locked --target "$target" --target-dir "$work")
-    cargo+=(--config profile.dev.opt-level=0)
-    if [[ -d $(rustc --print target-libdir --target $target) ]]; then
-        "${cargo[@]}"
-    else
-        export RUSTC_BOOTSTRAP=1
-        prepare_toolchain
-        PATH=$work/toolchain/bin:$PATH "${cargo[@]}" -Zbuild-std=std,panic_unwind
-    fi
+    cargo build --locked --target "$target" --target-dir "$work" --config profile.dev.opt-level=0
     # Wine 8 lacks this library, without which no Rust program starts.
     x86_64-w64-mingw32-gcc -shared -x c - -o "${program%/*}/bcryptprimitives.dll" -ladvapi32 <<'END'
 #include <windows.h>

@@ -39,8 +39,8 @@ jobs:
           curl -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
           echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v5
-      - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET"
-      - run: cargo +1.95 build --release --locked --target "$TARGET"
+      - run: rustup toolchain install 1.100 --profile minimal --target "$TARGET"
+      - run: cargo +1.100 build --release --locked --target "$TARGET"
       - name: Bench and pack
         run: |
           mkdir dist
@@ -57,7 +57,7 @@ jobs:
           "$python" -m venv venv
           PATH=$PWD/venv/bin:$PWD/venv/Scripts:$PATH
           pip install maturin
-          RUSTUP_TOOLCHAIN=1.95 maturin build --release --locked --target "$TARGET" --out dist
+          RUSTUP_TOOLCHAIN=1.100 maturin build --release --locked --target "$TARGET" --out dist
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
@@ -67,8 +67,11 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v5
-      - run: rustup toolchain install 1.95 --profile minimal --target wasm32-unknown-unknown
-      - run: RUSTUP_TOOLCHAIN=1.95 scripts/build-npm.sh
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 26
+      - run: rustup toolchain install 1.100 --profile minimal --target wasm32-unknown-unknown
+      - run: RUSTUP_TOOLCHAIN=1.100 scripts/build-npm.sh
       - uses: actions/upload-artifact@v6
         with:
           name: npm

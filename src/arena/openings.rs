@@ -57,7 +57,7 @@ impl Order {
             let mut for_the_end = Vec::new();
             for (index, opening) in book.enumerate().take(self.skipped + MOST_OPENINGS) {
                 let part = if index < self.skipped { &mut for_the_end } else { &mut kept };
-                part.extend(Some(opening?).filter(|_| part.len() < MOST_OPENINGS));
+                part.extend((part.len() < MOST_OPENINGS).then_some(opening?));
             }
             if kept.is_empty() {
                 return Ok(kept);

@@ -131,7 +131,7 @@ impl Scoreboard {
             draws,
             losses,
             pairs: self.all.pairs,
-            score: Some(self.all.score()).filter(|_| self.pair_count() > 0),
+            score: (self.pair_count() > 0).then(|| self.all.score()),
             elo: self.distinct.elo().filter(|_| self.pair_count() > 0),
             elo_margin: self.distinct.elo_margin(),
         };

@@ -37,7 +37,10 @@ pub fn main() -> ExitCode {
 /// A write past `ulimit -f` then fails as on a full disk, and is taken back.
 fn survive_file_size_limit() {
     #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
+    {
+        let unread = std::sync::Arc::<std::sync::atomic::AtomicBool>::default();
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, unread);
+    }
 }
 
 fn exit_code(result: io::Result<()>) -> ExitCode {

@@ -239,7 +239,7 @@ impl Engine {
     /// ```
     /// use spielmann::{Engine, Score};
     /// let score = Engine::new()?.evaluate(&"4k3/4p3/8/8/8/8/4P3/3QK3 b".parse()?);
-    /// assert!(matches!(score, Some(Score::Centipawns(..-100))));
+    /// std::assert_matches!(score, Some(Score::Centipawns(..-100)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn evaluate(&self, position: &Position) -> Option<Score> {

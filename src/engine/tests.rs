@@ -1,5 +1,6 @@
 //! The engine as a whole: searches, endings, levels and tables.
 
+use std::assert_matches;
 use std::fs;
 
 use super::*;
@@ -348,7 +349,7 @@ fn a_rounded_distance_at_the_fifty_move_limit_is_no_proven_win() {
         lines(&mut with_tables(), &game, &Limits::new().depth(2))[0].score
     };
     assert_eq!(score(44), Score::Centipawns(0));
-    assert!(matches!(score(42), Score::Centipawns(19_000..)));
+    assert_matches!(score(42), Score::Centipawns(19_000..));
 }
 
 #[test]
@@ -397,11 +398,11 @@ fn contempt_decides_on_a_repetition_and_leaves_analysis_alone() {
     let repeats = |engine: &mut Engine| lines(engine, &game, &limits)[0].line[0].uci() == "f6g8";
     let (mut proud, mut timid) = (engine(&[("Contempt", "100")]), engine(&[("Contempt", "-100")]));
     assert!(!repeats(&mut proud) && repeats(&mut timid));
-    assert!(matches!(lines(&mut timid, &game, &limits)[0].score, Score::Centipawns(95..=105)));
+    assert_matches!(lines(&mut timid, &game, &limits)[0].score, Score::Centipawns(95..=105));
 
     // A centipawn is more of the network's units in an ending.
     let ending = Game::parse("6k1/5p2/8/8/8/8/5P2/6K1 w", "Kh1 Kh8 Kg1 Kg8 Kh1 Kh8 Kg1");
-    assert!(matches!(lines(&mut timid, &ending, &limits)[0].score, Score::Centipawns(95..=110)));
+    assert_matches!(lines(&mut timid, &ending, &limits)[0].score, Score::Centipawns(95..=110));
 
     let analysis = |mut engine: Engine| {
         engine.set_option("UCI_AnalyseMode", "true").unwrap();

@@ -34,7 +34,7 @@ impl Period {
             None => seconds(base)?,
         };
         let increment = seconds(increment)?;
-        Some(Self { moves, base, increment }).filter(|_| !(base + increment).is_zero())
+        (!(base + increment).is_zero()).then_some(Self { moves, base, increment })
     }
 }
 

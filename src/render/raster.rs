@@ -5,7 +5,7 @@ use std::io;
 
 use rayon::prelude::*;
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{Options, Tree};
+use resvg::usvg::{Options, Resolvers, Tree};
 
 use super::{Scene, svg};
 
@@ -48,7 +48,8 @@ pub fn gif(scenes: &[Scene]) -> io::Result<Vec<u8>> {
 }
 
 fn paint(scene: &Scene, side: u32) -> io::Result<Pixmap> {
-    let tree = Tree::from_str(&svg::board(scene), &Options::default()).map_err(io::Error::other)?;
+    let tree = Tree::from_str(&svg::board(scene), &Options::default(), &Resolvers::default());
+    let tree = tree.map_err(io::Error::other)?;
     let mut pixmap = Pixmap::new(side, side).ok_or(io::ErrorKind::OutOfMemory)?;
     let scale = side as f32 / tree.size().width();
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());

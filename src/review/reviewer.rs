@@ -91,9 +91,7 @@ impl Reviewer {
         // The first searches are one for each position.
         let first_looks = AtomicU64::new(game.main_line.plies.len() as u64);
         let on_done = || {
-            advance(
-                first_looks.fetch_update(Relaxed, Relaxed, |it| it.checked_sub(1)).is_ok().into(),
-            )
+            advance(first_looks.try_update(Relaxed, Relaxed, |it| it.checked_sub(1)).is_ok().into())
         };
         let Brief { player, good_moves, is_for_practice } = &self.brief;
         let (pupils, positions) = (sides_of(game, player.as_deref()), game.positions());

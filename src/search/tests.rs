@@ -1,5 +1,6 @@
 //! The search as a whole: its moves, repetitions, and the endings and mates that it must get right.
 
+use std::assert_matches;
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
@@ -80,7 +81,7 @@ fn events_of_a_search_begun(ago: Duration) -> Vec<SearchEvent> {
 #[test]
 fn only_a_long_search_tells_its_current_move_and_its_bounds() {
     let early = events_of_a_search_begun(Duration::ZERO);
-    assert!(matches!(&early[..2], [SearchEvent::Line(_), SearchEvent::Line(_)]));
+    assert_matches!(&early[..2], [SearchEvent::Line(_), SearchEvent::Line(_)]);
     let late = events_of_a_search_begun(root::reporting::QUIET_TIME);
     for (event, place) in late[..20].iter().zip(1..) {
         assert!(
@@ -99,7 +100,7 @@ const LOST: &str = "6k1/5ppp/2n5/8/8/8/5PPP/3Q2K1 w";
 fn a_position_of_the_game_must_stand_three_times() {
     let after = |moves| score(&frozen(), &Game::parse(LOST, moves), &Limits::new().depth(4));
     let there_and_back = "Kh1 Kh8 Kg1";
-    assert!(matches!(after(there_and_back), Score::Centipawns(..-100) | Score::Mate(..0)));
+    assert_matches!(after(there_and_back), Score::Centipawns(..-100) | Score::Mate(..0));
     assert_eq!(after(&format!("{there_and_back} Kg8 {there_and_back}")), Score::Centipawns(0));
 }
 
@@ -151,7 +152,7 @@ fn textbook_draws_score_near_zero() {
         "2k5/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/R2K3R w",
     ] {
         let found = score(&frozen(), &Game::parse(fen, ""), &Limits::new().nodes(100_000));
-        assert!(matches!(found, Score::Centipawns(-50..=50)), "{fen}: {found}");
+        assert_matches!(found, Score::Centipawns(-50..=50), "{fen}: {found}");
     }
 }
 
@@ -160,7 +161,7 @@ fn an_advantage_fades_while_the_search_makes_no_progress() {
     // The king is walled in, and the queen alone can only stalemate.
     let game = Game::parse("8/6q1/8/pp6/kp6/1p6/1P6/KB6 w", "");
     let found = score(&Network::frozen(), &game, &Limits::new().nodes(3_000_000));
-    assert!(matches!(found, Score::Centipawns(-100..=100)), "{found}");
+    assert_matches!(found, Score::Centipawns(-100..=100));
 }
 
 /// A mate in five by a king's walk, while the other side can only push pawns.

@@ -69,7 +69,7 @@ impl MoveEntry {
                 self.typed.clear();
                 return Some(Entered::Text(format!("{from}{to}")));
             }
-            _ => self.picked_up = Some(to).filter(|_| is_own),
+            _ => self.picked_up = is_own.then_some(to),
         }
         None
     }

@@ -206,6 +206,8 @@ fn os_string(bytes: &[u8]) -> OsString {
 
 #[cfg(test)]
 mod tests {
+    use std::assert_matches;
+
     use super::*;
 
     #[test]
@@ -241,6 +243,6 @@ mod tests {
         assert_eq!(Command::parse(b"# do not quit"), Command::Nothing);
         assert_eq!(Command::parse(b"your move stop"), Command::Stop);
         assert_eq!(Command::parse(b"xboard"), Command::Unknown("xboard".to_owned()));
-        assert!(matches!(Command::parse(b"go perft 0"), Command::Refused(_)));
+        assert_matches!(Command::parse(b"go perft 0"), Command::Refused(_));
     }
 }

@@ -96,6 +96,8 @@ fn extended<'a>(
 
 #[cfg(test)]
 mod tests {
+    use std::assert_matches;
+
     use super::*;
 
     fn fen(arguments: &str) -> String {
@@ -107,7 +109,7 @@ mod tests {
         assert_eq!(parse("startpos moves e2e4  e7e5", false).unwrap().0.moves().len(), 2);
         let error = parse("startpos moves e2e4 x9y0 g1f3", false).unwrap_err().to_string();
         assert!(error.starts_with("move 2 of the list: 'x9y0'"), "{error}");
-        assert!(matches!(parse("startpos e2e4", false), Err(PositionError::Form(_))));
+        assert_matches!(parse("startpos e2e4", false), Err(PositionError::Form(_)));
     }
 
     #[test]
@@ -116,8 +118,8 @@ mod tests {
         assert_eq!(game.moves().len(), 7);
         assert_eq!(undo(&game, "5").unwrap(), Game::parse("startpos", "e4 e5"));
         assert_eq!(undo(&game, "8").unwrap_err().to_string(), "only 7 can be taken back");
-        assert!(matches!(undo(&game, "-1"), Err(PositionError::Count(_))));
-        assert!(matches!(play(&game, "4..."), Err(PositionError::NoMove)));
+        assert_matches!(undo(&game, "-1"), Err(PositionError::Count(_)));
+        assert_matches!(play(&game, "4..."), Err(PositionError::NoMove));
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! No command loses a game, whatever else writes to its file and however it ends.
 
+use std::assert_matches;
 use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -203,7 +204,7 @@ fn race(folder: &Path, writers: [Writer; 2], random: &mut Xoshiro256PlusPlus, us
         games.iter().filter(|(white, _)| white.starts_with(name)).map(|game| game.1).collect()
     };
     for number in 1..=3 {
-        assert!(matches!(plies_of(&format!("Old{number}"))[..], [plies] if plies >= 2), "{story}");
+        assert_matches!(plies_of(&format!("Old{number}"))[..], [plies] if plies >= 2, "{story}");
     }
     assert_eq!(text(folder).matches("\nSome prose.\n").count(), 3, "{story}");
     let mut match_games = 0..=0;

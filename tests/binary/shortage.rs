@@ -1,5 +1,6 @@
 //! Too little disk or memory, and nobody reading.
 
+use std::assert_matches;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -50,7 +51,7 @@ fn each_limit_refuses_within_a_memory_cap() {
         ("'setoption name Hash value 2000'", "not enough free memory"),
     ] {
         let run = run_within("-v 1000000", folder.path(), arguments);
-        assert!(matches!(run.code, Some(0..=3)), "{run:?}");
+        assert_matches!(run.code, Some(0..=3), "{run:?}");
         assert!(run.stdout.contains(cause) || run.stderr.contains(cause), "{run:?}");
     }
 }

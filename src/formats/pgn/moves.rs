@@ -149,7 +149,7 @@ impl Builder<'_> {
                 Token::Word(word) => {
                     let word = &self.text[word.clone()];
                     if let Some(result) = standard_result(word) {
-                        self.result = self.result.or(Some(result).filter(|_| depth == 0));
+                        self.result = self.result.or((depth == 0).then_some(result));
                     } else if let Some(ply) = self.word(word, &position, line.plies.last_mut())? {
                         (before, position) = (position, ply.played_in(&position));
                         line.plies.push(ply);

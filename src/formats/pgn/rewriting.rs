@@ -38,7 +38,7 @@ impl Style {
 
     fn decoder(&self, bytes: &[u8]) -> io::Result<Decoder> {
         let input = Unpacked::plain(io::Cursor::new(bytes.to_vec()));
-        let decoder = Decoder::new(input, Some(self.encoding).filter(|_| !self.is_guess))?;
+        let decoder = Decoder::new(input, (!self.is_guess).then_some(self.encoding))?;
         Ok(decoder.with_guess(self.encoding))
     }
 }

@@ -31,7 +31,7 @@ pub struct AdjudicationArgs {
 
 impl AdjudicationArgs {
     pub fn adjudication(&self) -> Result<Adjudication> {
-        let by_scores = Some(self.rules().map_err(bad_usage)?).filter(|_| !self.no_adjudication);
+        let by_scores = (!self.no_adjudication).then_some(self.rules().map_err(bad_usage)?);
         let tables = self.syzygy.as_ref().map(|folders| Adjudication::open_tables(folders, warn));
         Ok(Adjudication { by_scores, tables: tables.transpose()?, max_moves: self.max_moves })
     }
