@@ -85,6 +85,19 @@ impl Model {
         }
     }
 
+    /// Each input weight lies at random within the step that it was rounded to. A change of less
+    /// than half a step then moves its share of the weights, where it would have moved none.
+    pub fn dithered(network: &Network) -> Self {
+        let mut model = Self::from_network(network);
+        let mut random = random_stream(network.checksum().into(), 2);
+        for tensor in [Tensor::PieceWeights, Tensor::ThreatWeights] {
+            for weight in &mut model[tensor] {
+                *weight += random.random_range(-0.49..0.49) / tensor.one() as f32;
+            }
+        }
+        model
+    }
+
     pub fn quantised(&self) -> Network {
         let network = Network::from_tensors(self.architecture, |tensor| {
             let (least, most) = tensor.range().into_inner();
@@ -105,7 +118,7 @@ impl Model {
     /// Reads a network file, in full precision if its weights are beside it.
     pub fn load(path: &Path, progress: &dyn Progress) -> Result<Self, TrainError> {
         let (network, weights_path) = (load_network(path)?, Self::weights_path(path));
-        let mut model = Self::from_network(&network);
+        let mut model = Self::dithered(&network);
         match floats::load(&weights_path, &weights_label(&network), model.numbers().count())? {
             Loaded::Absent => {}
             Loaded::Unusable => progress.note(&format!(

@@ -3,8 +3,8 @@ use std::fs;
 use super::data::DataReader;
 use super::*;
 use crate::chess::Position;
-use crate::nnue::Architecture;
 use crate::nnue::tests::frozen;
+use crate::nnue::{ACTIVATION_ONE, Architecture, Tensor};
 use crate::support::files::Replacement;
 use crate::support::progress::Silent;
 
@@ -90,12 +90,23 @@ fn weights_keep_their_precision_beside_their_own_network_only() {
     assert!(Model::load(&path, &Silent).unwrap() == model);
     fs::copy(fixture("version-1.nnue"), &path).unwrap();
     let copied = load_network(&path).unwrap();
-    assert!(Model::load(&path, &Silent).unwrap() == Model::from_network(&copied));
+    assert!(Model::load(&path, &Silent).unwrap() == Model::dithered(&copied));
+}
+
+#[test]
+fn a_change_of_a_fifth_of_a_step_moves_a_fifth_of_the_weights() {
+    let (network, tensor) = (frozen(), Tensor::PieceWeights);
+    let mut model = Model::dithered(&network);
+    assert!(model.quantised() == *network);
+    model[tensor].iter_mut().for_each(|weight| *weight += 0.2 / ACTIVATION_ONE as f32);
+    let sum = |network: &Network| network.integers(tensor).iter().sum::<i32>();
+    let share = (sum(&model.quantised()) - sum(&network)) as f32 / model[tensor].len() as f32;
+    assert!((0.18..0.21).contains(&share), "{share}");
 }
 
 #[test]
 fn weights_of_version_1_open_whole() {
     let model = Model::load(&fixture("exact.nnue"), &Silent).unwrap();
     let network = load_network(&fixture("exact.nnue")).unwrap();
-    assert!(model.quantised() == network && model != Model::from_network(&network));
+    assert!(model.quantised() == network && model != Model::dithered(&network));
 }
